@@ -1,0 +1,1 @@
+"""Follow long, multi-task instructions with an RGB-D camera and a lasting map."""

@@ -1,0 +1,216 @@
+"""Every setting, with its unit and the reason for its default."""
+
+import math
+from collections.abc import Iterable
+from pathlib import Path
+from typing import Annotated, Any, Literal
+
+import yaml
+from pydantic import BaseModel, ConfigDict, Field, PositiveFloat, PositiveInt, ValidationError
+
+from seqwalker.errors import InputError, cause
+
+NAMED_CONFIGS = Path(__file__).with_name("configs")
+
+Fraction = Annotated[float, Field(ge=0, le=1)]
+NonNegative = Annotated[float, Field(ge=0)]
+Pixels = Annotated[int, Field(ge=16, le=2048)]
+
+
+class Settings(BaseModel):
+    model_config = ConfigDict(extra="forbid", frozen=True, allow_inf_nan=False)
+
+
+class RobotConfig(Settings):
+    radius_m: PositiveFloat = 0.18
+    """A TurtleBot 4, with a little to spare."""
+    height_m: PositiveFloat = 1.4
+    """Anything higher is passed under."""
+    climb_m: PositiveFloat = 0.08
+    """Anything lower, such as a rug or a threshold, is floor."""
+    forward_m: PositiveFloat = 0.25
+    turn_deg: Annotated[float, Field(ge=1, le=90)] = 15.0
+    """This and `forward_m` are the paper's steps."""
+    sliding: bool = False
+    """Habitat's agent slides along what it hits. A real base does not."""
+
+    @property
+    def turn_rad(self) -> float:
+        return math.radians(self.turn_deg)
+
+
+class CameraConfig(Settings):
+    """The simulated camera, and where any camera sits on the base. The defaults are R2R-CE's."""
+
+    width: Pixels = 224
+    height: Pixels = 224
+    fov_deg: Annotated[float, Field(gt=10, lt=170)] = 90.0
+    position_m: tuple[float, float, float] = (0.0, 0.0, 1.25)
+    roll_deg: float = 0.0
+    pitch_deg: float = 0.0
+    """Positive looks down."""
+    yaw_deg: float = 0.0
+
+
+class PerceptionConfig(Settings):
+    phrase_style: Literal["period", "comma", "conjunction", "none"] = "period"
+    """The paper's Types IV, II, III and I."""
+    image_text_model: str = "google/siglip-base-patch16-224"
+    """A SigLIP name or folder for transformers, or `open_clip:ARCHITECTURE/WEIGHTS`."""
+    language_model: str = "HuggingFaceTB/SmolLM2-135M-Instruct"
+    precision: Literal["auto", "float32", "bfloat16"] = "auto"
+    """Of the vision pass. Emulated bfloat16 is ten times slower, so `auto` asks the hardware."""
+    selector: Literal["ordered", "entropy", "maximum", "whole"] = "ordered"
+    entropy_threshold_bits: NonNegative = 0.65
+    """The paper's best value."""
+    image_weight: NonNegative = 0.2
+    """Tempers the image's evidence in `ordered`: one view after another is much the same view."""
+    min_belief: Annotated[float, Field(gt=0, lt=0.5)] = 0.05
+    """`ordered` drops a phrase that is less likely than this, so that small doubts never add up."""
+    labels: Literal["predicted", "simulator"] = "predicted"
+    min_label_probability: Fraction = 0.6
+    """A patch that is less sure of its label has none."""
+
+
+class MapConfig(Settings):
+    labels: Annotated[tuple[str, ...], Field(min_length=1, max_length=255)] = (
+        *("doorway", "sofa", "armchair", "chair", "dining table", "coffee table", "desk"),
+        *("bookshelf", "bed", "nightstand", "wardrobe", "chest of drawers", "television"),
+        *("floor lamp", "potted plant", "refrigerator", "stove", "kitchen counter", "sink"),
+        *("toilet", "bathtub", "washing machine", "piano", "fireplace", "trash can"),
+    )
+    """Labels 1 and up; 0 is anything else. These are all that generated instructions name."""
+    cell_m: Annotated[float, Field(ge=0.02, le=1)] = 0.1
+    range_m: Annotated[float, Field(gt=0, le=20)] = 7.0
+    """Enough to fill the wide crop."""
+    depth_columns: Pixels = 45
+    """Depth is thinned to about this width, so maps look alike in training and on any camera."""
+    label_height_m: PositiveFloat = 2.3
+    """Labels count up to here: over a doorway's lintel and under the ceiling."""
+    clearing_margin_m: PositiveFloat = 0.2
+    """An obstacle has gone once the camera sees this far past it, well beyond depth noise."""
+    crop_cells: Annotated[int, Field(ge=16, le=256, multiple_of=16)] = 64
+    crop_strides: Annotated[tuple[PositiveInt, ...], Field(min_length=1)] = (1, 2)
+    """Map cells to a crop cell, for each crop: one to steer by, and one to see across a room."""
+
+
+class PolicyConfig(Settings):
+    """The network's shape. A checkpoint carries its own copy."""
+
+    channels: tuple[PositiveInt, PositiveInt, PositiveInt, PositiveInt] = (16, 32, 48, 64)
+    kernel: PositiveInt = 3
+    downsample: Literal["stride", "pool"] = "stride"
+    """Striding costs a quarter of the paper's pooling."""
+    attention_blocks: Annotated[int, Field(ge=0, le=4)] = 1
+    """How many blocks, counted from the last, end in attention."""
+    named_channels: Annotated[int, Field(ge=0)] = 3
+    """Channels in which the text marks the labels that it names; 0 gives the paper's one-hot."""
+    width: Annotated[int, Field(ge=16, multiple_of=8)] = 192
+    memory: Literal["phrase", "instruction"] = "phrase"
+    """What the recurrent state and the pose input start afresh with."""
+
+
+class PlannerConfig(Settings):
+    checkpoint: Path | None = None
+    """The shipped weights, if unset."""
+    temperature: NonNegative = 0.5
+    """Of action sampling; 0 takes the argmax, which can get stuck."""
+    stop_probability: Fraction | None = 0.5
+    """Stop at this probability; if unset, stopping competes as any action does."""
+    guard_moves: bool = True
+    """Never undo the last turn, nor step into what the map or a bump has shown."""
+    seed: Annotated[int, Field(ge=0)] = 0
+    steps_per_phrase: PositiveInt = 125
+    """An instruction may take this many steps for each of its phrases."""
+    stall_steps: PositiveInt = 60
+    """This many steps without reaching new ground is `no_progress`: over two full spins."""
+    stall_cell_m: PositiveFloat = 0.5
+    """Ground is counted in squares of this size."""
+
+
+class VerificationConfig(Settings):
+    """Algorithm 1. With both terms off, nothing is verified."""
+
+    order_term: bool = False
+    similarity_term: bool = False
+    adaptive: bool = True
+    scale: PositiveFloat = 0.2
+    """Multiplies the paper's numbers below, which are CLIP's. SigLIP's cosines are a fifth."""
+    initial: float = 0.30
+    minimum: float = 0.05
+    decay: NonNegative = 0.01
+    decay_every: PositiveInt = 10
+    fall: NonNegative = 0.05
+    rise: NonNegative = 0.03
+    retries_per_place: PositiveInt = 1
+    place_m: PositiveFloat = 0.5
+    """Poses this close are one place."""
+
+    @property
+    def enabled(self) -> bool:
+        return self.order_term or self.similarity_term
+
+
+class TrainingConfig(Settings):
+    seed: Annotated[int, Field(ge=0)] = 0
+    rounds: PositiveInt = 40
+    """Each collects, then learns. The first is teacher forcing and the rest are DAgger."""
+    expert_decay: Fraction = 0.8
+    """In round n the expert acts with this probability to the power n."""
+    collect_frames: PositiveInt = 25_000
+    learn_frames: PositiveInt = 75_000
+    buffer_frames: PositiveInt = 300_000
+    """The newest frames that are kept to learn from, at 16 kB each."""
+    batch_frames: PositiveInt = 256
+    learning_rate: PositiveFloat = 1.5e-3
+    weight_decay: NonNegative = 0.05
+    inflection_weight: PositiveFloat = 2.0
+    """Of the steps where the expert's action changes."""
+    progress_weight: NonNegative = 1.0
+    target_weight: NonNegative = 1.0
+    """Of the loss on where the phrase ends, which says far more a frame than the action does."""
+    label_noise: Fraction = 0.3
+    """The share of episodes whose labels are spoiled as predicted ones are."""
+    validate_every: PositiveInt = 4
+
+
+class Config(Settings):
+    device: Literal["cpu", "cuda"] = "cpu"
+    robot: RobotConfig = RobotConfig()
+    camera: CameraConfig = CameraConfig()
+    perception: PerceptionConfig = PerceptionConfig()
+    map: MapConfig = MapConfig()
+    policy: PolicyConfig = PolicyConfig()
+    planner: PlannerConfig = PlannerConfig()
+    verification: VerificationConfig = VerificationConfig()
+    training: TrainingConfig = TrainingConfig()
+
+
+def load_config(name_or_file: str = "default", overrides: Iterable[str] = ()) -> Config:
+    """Read a named config or a YAML file, then apply `group.key=value` overrides."""
+    named = {path.stem: path for path in NAMED_CONFIGS.glob("*.yaml")}
+    path = named.get(name_or_file, Path(name_or_file))
+    if not path.is_file():
+        raise InputError(f"config {name_or_file} is no file, nor one of {', '.join(sorted(named))}")
+    try:
+        values = yaml.safe_load(path.read_bytes()) or {}
+        Config.model_validate(values)
+    except (OSError, yaml.YAMLError, ValidationError) as error:
+        raise InputError(f"config {name_or_file}: {cause(error)}") from error
+    try:
+        for override in overrides:
+            _override(values, override)
+        return Config.model_validate(values)
+    except (yaml.YAMLError, ValidationError) as error:
+        raise InputError(f"setting {cause(error)}") from error
+
+
+def _override(values: dict[str, Any], override: str) -> None:
+    key, equals, value = override.partition("=")
+    if not equals:
+        raise InputError(f"setting {override!r} is not KEY=VALUE")
+    group, _, name = key.strip().rpartition(".")
+    target = values.setdefault(group, {}) if group else values
+    if not isinstance(target, dict):
+        raise InputError(f"setting {key}: {group} is not a group")
+    target[name] = yaml.safe_load(value)

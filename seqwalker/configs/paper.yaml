@@ -1,0 +1,27 @@
+# The paper's agent. No weights ship for it: train some and set planner.checkpoint.
+robot: {radius_m: 0.1, height_m: 1.5, sliding: true}
+perception:
+  image_text_model: open_clip:ViT-B-32-quickgelu/openai
+  language_model: Qwen/Qwen1.5-0.5B
+  selector: entropy
+map:
+  labels: [shelving, chest of drawers, bed, cushion, fireplace, sofa, table, chair, cabinet, plant,
+           counter, sink]
+  crop_strides: [1]
+policy:
+  channels: [32, 64, 128, 128]
+  kernel: 7
+  downsample: pool
+  attention_blocks: 4
+  named_channels: 0
+  width: 512
+  memory: instruction
+planner: {temperature: 0, stop_probability: null, guard_moves: false}
+verification: {order_term: true, similarity_term: true, scale: 1}
+training:
+  expert_decay: 0.5
+  learning_rate: 2.5e-4
+  weight_decay: 0
+  inflection_weight: 3.2
+  target_weight: 0
+  label_noise: 0

@@ -1,0 +1,17 @@
+"""The one error that users are meant to see."""
+
+from pydantic import ValidationError
+
+
+class InputError(ValueError):
+    """Something that the user gave cannot be used. The message is one line and names the cause."""
+
+
+def cause(error: BaseException) -> str:
+    """Shorten a library's error to a line that fits in an `InputError`."""
+    if isinstance(error, ValidationError):
+        first = error.errors()[0]
+        key = ".".join(map(str, first["loc"]))
+        problem = "unknown key" if first["type"] == "extra_forbidden" else first["msg"]
+        return f"{key}: {problem}" if key else problem
+    return " ".join(str(error).split())[:200] or type(error).__name__

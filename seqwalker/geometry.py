@@ -1,0 +1,101 @@
+"""Poses and cameras, in REP 103's frames: x forward, y left, z up, metres and radians."""
+
+import math
+from dataclasses import dataclass, replace
+from typing import Any, Self
+
+import numpy as np
+from numpy.typing import NDArray
+
+Array = NDArray[Any]
+Point = tuple[float, float]
+
+
+def wrap(angle_rad: float) -> float:
+    """The same angle, in [-pi, pi)."""
+    return (angle_rad + math.pi) % math.tau - math.pi
+
+
+@dataclass(frozen=True)
+class Pose:
+    """Where the robot's base stands; `z` is the height of the floor under it."""
+
+    x: float
+    y: float
+    yaw_rad: float
+    z: float = 0.0
+
+    @property
+    def xy(self) -> Point:
+        return self.x, self.y
+
+    def advanced(self, distance_m: float) -> Self:
+        return replace(
+            self,
+            x=self.x + distance_m * math.cos(self.yaw_rad),
+            y=self.y + distance_m * math.sin(self.yaw_rad),
+        )
+
+    def turned(self, angle_rad: float) -> Self:
+        return replace(self, yaw_rad=wrap(self.yaw_rad + angle_rad))
+
+    def to_local(self, point: Point) -> Point:
+        """How far ahead of this pose a point lies, and how far to its left."""
+        dx, dy = point[0] - self.x, point[1] - self.y
+        cos, sin = math.cos(self.yaw_rad), math.sin(self.yaw_rad)
+        return cos * dx + sin * dy, cos * dy - sin * dx
+
+    def bearing_rad(self, point: Point) -> float:
+        """The left turn that would face a point."""
+        ahead, left = self.to_local(point)
+        return math.atan2(left, ahead)
+
+    def matrix(self) -> Array:
+        """The 4 x 4 transform from the base to the world."""
+        cos, sin = math.cos(self.yaw_rad), math.sin(self.yaw_rad)
+        return np.array(
+            [[cos, -sin, 0, self.x], [sin, cos, 0, self.y], [0, 0, 1, self.z], [0, 0, 0, 1]]
+        )
+
+
+@dataclass(frozen=True)
+class Intrinsics:
+    """A pinhole camera. Pixel centres lie on whole numbers, as in `sensor_msgs/CameraInfo`."""
+
+    width: int
+    height: int
+    fx: float
+    fy: float
+    cx: float
+    cy: float
+
+    @classmethod
+    def from_fov(cls, width: int, height: int, horizontal_fov_deg: float) -> Self:
+        focal = width / 2 / math.tan(math.radians(horizontal_fov_deg) / 2)
+        return cls(width, height, focal, focal, (width - 1) / 2, (height - 1) / 2)
+
+    def matrix(self) -> Array:
+        return np.array([[self.fx, 0, self.cx], [0, self.fy, self.cy], [0, 0, 1]])
+
+    def rays(self) -> Array:
+        """Each pixel's point at a depth of 1 m, in the optical frame: height x width x 3."""
+        rays = np.ones((self.height, self.width, 3), np.float32)
+        rays[..., 0] = (np.arange(self.width) - self.cx) / self.fx
+        rays[..., 1] = ((np.arange(self.height) - self.cy) / self.fy)[:, None]
+        return rays
+
+
+@dataclass(frozen=True)
+class Frame:
+    """All that an agent senses at one instant. The images are registered to one another."""
+
+    rgb: Array
+    """Height x width x 3, uint8."""
+    depth_m: Array
+    """Float32 along the optical axis. Zero, NaN and the infinities mean no reading."""
+    intrinsics: Intrinsics
+    camera_to_world: Array
+    """4 x 4, from the optical frame: z forward, x right, y down."""
+    pose: Pose
+    true_labels: Array | None = None
+    """The simulator's label of each pixel, only where `perception.labels` asks for them."""

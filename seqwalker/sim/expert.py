@@ -1,0 +1,48 @@
+"""The shortest-path expert."""
+
+import math
+
+import numpy as np
+
+from seqwalker.actions import Action
+from seqwalker.config import RobotConfig
+from seqwalker.geometry import Array, Point, Pose
+from seqwalker.sim.navgrid import CELL_M, NavGrid
+
+GOOD_ENOUGH = 0.95
+"""Keep going while that gains this share of the best heading's gain, or the path would zigzag."""
+
+
+def step_samples_m(length_m: float) -> Array:
+    """Where along a step the robot is tested for collisions; the last is the step's end."""
+    count = math.ceil(length_m / (CELL_M / 2))
+    return np.arange(1, count + 1) * (length_m / count)
+
+
+def expert_action(grid: NavGrid, robot: RobotConfig, pose: Pose, goal: Point) -> Action:
+    """Try each heading that turning can reach, and go for the one that gains most ground.
+
+    Stops when no step would bring the goal nearer.
+    """
+    field = grid.distances(goal, safe=True)
+    here = grid.read_smoothly(field, np.array([pose.xy]))[0]
+    if not robot.forward_m <= here < math.inf:
+        return Action.STOP
+    half = round(math.pi / robot.turn_rad)
+    turns = np.arange(-half, half + 1)
+    yaws = pose.yaw_rad + turns * robot.turn_rad
+    headings = np.stack([np.cos(yaws), np.sin(yaws)], axis=1)
+    one_step = step_samples_m(robot.forward_m)
+    reach_m = np.concatenate([one_step, one_step + robot.forward_m])
+    points = pose.xy + reach_m[None, :, None] * headings[:, None]
+    clear = np.logical_and.accumulate(grid.fits(points), axis=1)
+    ends = [len(one_step) - 1, -1]
+
+    # The second step only ranks the headings. The first must be a real gain.
+    first, second = np.where(clear[:, ends], grid.read_smoothly(field, points[:, ends]), np.inf).T
+    gain = np.where(first < here, here - np.minimum(first, second), 0)
+    if not gain.any():
+        return Action.STOP
+    if gain[half] >= GOOD_ENOUGH * gain.max():
+        return Action.FORWARD
+    return Action.TURN_LEFT if turns[gain.argmax()] > 0 else Action.TURN_RIGHT

@@ -1,0 +1,67 @@
+"""Read a GLB file as a scene."""
+
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import trimesh
+
+from seqwalker.errors import InputError, cause
+from seqwalker.geometry import Array
+from seqwalker.sim.scene import Scene
+
+Y_UP_TO_Z_UP = np.array([[1, 0, 0, 0], [0, 0, -1, 0], [0, 1, 0, 0], [0, 0, 0, 1]])
+WHITE = np.full((1, 1, 3), 255, np.uint8)
+
+
+def read_glb(path: Path) -> Scene:
+    """The floor plan's x is glTF's x, its y is glTF's -z, and each node is one named part."""
+    if not path.is_file():
+        raise InputError(f"scene {path} is neither a file nor house:SEED")
+    try:
+        source: Any = trimesh.load_scene(path, file_type="glb")
+    except Exception as error:  # trimesh lets through whatever its parsers raise.
+        raise InputError(f"scene {path} is not a readable GLB: {cause(error)}") from error
+
+    images: dict[int, tuple[int, Array]] = {id(None): (0, WHITE)}
+    names: list[str] = []
+    rows = []
+    for node in sorted(source.graph.nodes_geometry):
+        transform, geometry = source.graph[node]
+        mesh = source.geometry[geometry]
+        if not isinstance(mesh, trimesh.Trimesh) or mesh.is_empty:
+            continue
+        image, uv, tint = _surface(mesh)
+        if id(image) not in images:
+            images[id(image)] = len(images), np.asarray(image.convert("RGB"))
+        placed = trimesh.Trimesh(mesh.vertices, mesh.faces, process=False)
+        placed.apply_transform(Y_UP_TO_Z_UP @ transform)
+        count = len(placed.faces)
+        rows.append(
+            (
+                placed.triangles.astype(np.float32),
+                np.repeat(placed.face_normals[:, None], 3, axis=1).astype(np.float32),
+                uv[placed.faces].astype(np.float32),
+                np.broadcast_to(tint, (count, 3)).astype(np.float32),
+                np.full(count, images[id(image)][0]),
+                np.full(count, len(names)),
+            )
+        )
+        names.append(node)
+    if not rows:
+        raise InputError(f"scene {path} has no triangles")
+    triangles, normals, uv, tint, texture, part = map(np.concatenate, zip(*rows, strict=True))
+    textures = tuple(pixels for _, pixels in images.values())
+    return Scene(triangles, normals, uv, tint, texture, part, textures, tuple(names))
+
+
+def _surface(mesh: Any) -> tuple[Any, Array, Array]:
+    """A mesh's image if it has one, its vertices' texture coordinates, and its tint."""
+    no_uv = np.zeros((len(mesh.vertices), 2))
+    if mesh.visual.kind != "texture":
+        return None, no_uv, mesh.visual.face_colors[:, :3] / 255
+    material = mesh.visual.material
+    tint = np.ones(3) if material.baseColorFactor is None else material.baseColorFactor[:3] / 255
+    if mesh.visual.uv is None:
+        return None, no_uv, tint
+    return material.baseColorTexture, mesh.visual.uv, tint

@@ -1,0 +1,1 @@
+"""Seeded houses: a floor plan, its furniture, and their mesh."""

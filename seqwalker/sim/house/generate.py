@@ -1,0 +1,15 @@
+"""A house from a seed."""
+
+from random import Random
+
+from seqwalker.sim.house.furnish import furnish
+from seqwalker.sim.house.layout import lay_out
+from seqwalker.sim.house.plan import House
+
+
+def generate_house(seed: int) -> House:
+    """Stored episodes and maps name a house by its seed, so a seed's house must never change."""
+    rng = Random(f"house {seed}")
+    rooms, doorways = lay_out(rng)
+    items = [item for n, room in enumerate(rooms) for item in furnish(rng, n, room, doorways)]
+    return House(seed, tuple(rooms), tuple(doorways), tuple(items))

@@ -1,0 +1,129 @@
+"""A simulator that needs only a mesh and a CPU."""
+
+import math
+import re
+from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
+
+from seqwalker.actions import Action, Motion
+from seqwalker.config import Config
+from seqwalker.errors import InputError
+from seqwalker.geometry import Array, Frame, Intrinsics, Point, Pose
+from seqwalker.mount import camera_to_base
+from seqwalker.sim.expert import expert_action, step_samples_m
+from seqwalker.sim.gltf import read_glb
+from seqwalker.sim.house.build import build_scene
+from seqwalker.sim.house.generate import generate_house
+from seqwalker.sim.navgrid import NavGrid
+from seqwalker.sim.render import Renderer
+from seqwalker.sim.scene import Scene
+
+MIN_START_AREA_M2 = 1.0
+"""Less free floor than this is the hollow inside of a wall or a cupboard."""
+
+
+def load_scene(name: str) -> Scene:
+    """`house:SEED`, or the path of a GLB file."""
+    if not name.startswith("house:"):
+        return read_glb(Path(name))
+    seed = name.removeprefix("house:")
+    if not re.fullmatch(r"[0-9]{1,18}", seed):
+        raise InputError(f"scene {name}: the seed must be a whole number, as in house:7")
+    return build_scene(generate_house(int(seed)))
+
+
+class MeshSimulator:
+    """A round robot on the main floor of a triangle mesh. See `Simulator` for the methods.
+
+    Without `colour` the RGB image is black, which saves most of a frame's cost.
+    """
+
+    def __init__(self, scene: Scene, config: Config, *, colour: bool = True) -> None:
+        camera = config.camera
+        self.grid = NavGrid(scene.triangles, config.robot)
+        self._robot = config.robot
+        self._colour = colour
+        self._renderer = Renderer(scene)
+        self._intrinsics = Intrinsics.from_fov(camera.width, camera.height, camera.fov_deg)
+        self._rays = self._intrinsics.rays()
+        self._mount = camera_to_base(camera)
+        self._face_labels: Array | None = None
+        if config.perception.labels == "simulator":
+            part_labels = np.array([label_of(name, config.map.labels) for name in scene.part_names])
+            # The extra 0 is what face -1, a miss, reads.
+            self._face_labels = np.append(part_labels[scene.part], 0).astype(np.uint8)
+        self.reset()
+
+    def reset(self, start: Pose | None = None) -> None:
+        if start is None:
+            start = Pose(*self.grid.most_open_point, 0.0)
+        elif self.grid.area_around_m2(start.xy) < MIN_START_AREA_M2:
+            x, y = self.grid.most_open_point
+            raise InputError(
+                f"the start {start.x:g},{start.y:g} is inside a wall or furniture, or off the "
+                f"floor; {x:.1f},{y:.1f} is free"
+            )
+        self.pose = replace(start, z=self.grid.floor_m)
+
+    def observe(self) -> Frame:
+        camera_to_world = self.pose.matrix() @ self._mount
+        hits = self._renderer.cast(self._rays, camera_to_world)
+        rgb = self._renderer.shade(hits) if self._colour else np.zeros(self._rays.shape, np.uint8)
+        labels = None if self._face_labels is None else self._face_labels[hits.face]
+        return Frame(rgb, hits.depth_m, self._intrinsics, camera_to_world, self.pose, labels)
+
+    def move(self, motion: Motion) -> bool:
+        if motion.action is Action.FORWARD:
+            return self._drive(self.pose.yaw_rad, self._robot.forward_m)
+        if motion.action is Action.TURN_LEFT:
+            self.pose = self.pose.turned(self._robot.turn_rad)
+        elif motion.action is Action.TURN_RIGHT:
+            self.pose = self.pose.turned(-self._robot.turn_rad)
+        elif motion.return_to is not None:
+            return self._return_to(motion.return_to)
+        return False
+
+    def geodesic_m(self, start: Point, goal: Point) -> float:
+        return float(self.grid.read(self.grid.distances(goal), start))
+
+    def expert_action(self, goal: Point) -> Action:
+        return expert_action(self.grid, self._robot, self.pose, goal)
+
+    def _return_to(self, target: Pose) -> bool:
+        dx, dy = target.x - self.pose.x, target.y - self.pose.y
+        collided = math.hypot(dx, dy) > 1e-9 and self._drive(math.atan2(dy, dx), math.hypot(dx, dy))
+        self.pose = replace(self.pose, yaw_rad=target.yaw_rad)
+        return collided
+
+    def _drive(self, direction_rad: float, length_m: float) -> bool:
+        """Go straight until something is in the way; then stop, or slide along it."""
+        heading = np.array([math.cos(direction_rad), math.sin(direction_rad)])
+        samples_m = step_samples_m(length_m)
+        points = np.vstack([self.pose.xy, self.pose.xy + samples_m[:, None] * heading])
+        clear = int(np.logical_and.accumulate(self.grid.fits(points[1:])).sum())
+        position = points[clear]
+        if self._robot.sliding:
+            for _ in range(len(samples_m) - clear):
+                position = self._slide(position, direction_rad, samples_m[0])
+        self.pose = replace(self.pose, x=float(position[0]), y=float(position[1]))
+        return clear < len(samples_m)
+
+    def _slide(self, position: Array, direction_rad: float, length_m: float) -> Array:
+        """The motion's component along the free direction that is nearest to its own."""
+        for swerve_rad in np.radians([0, 15, -15, 30, -30, 45, -45, 60, -60, 75, -75]):
+            heading = np.array([f(direction_rad + swerve_rad) for f in (math.cos, math.sin)])
+            moved: Array = position + heading * length_m * math.cos(swerve_rad)
+            # Looking further than the move keeps the robot from creeping within one cell.
+            if self.grid.fits(np.array([moved, position + heading * 6 * length_m])).all():
+                return moved
+        return position
+
+
+def label_of(part_name: str, labels: tuple[str, ...]) -> int:
+    """The longest label whose words are in a part's name, as `sofa` is in `SofaC_01`; else 0."""
+    spaced = re.sub(r"(?<=[a-z])(?=[A-Z])", " ", part_name).lower()
+    words = f" {' '.join(re.findall('[a-z]+', spaced))} "
+    found = [(len(label), n) for n, label in enumerate(labels, 1) if f" {label.lower()} " in words]
+    return max(found)[1] if found else 0

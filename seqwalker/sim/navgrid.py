@@ -1,0 +1,175 @@
+"""Where a robot can stand in a scene, and how far it is from there to a goal."""
+
+from functools import cached_property, lru_cache
+
+import cv2
+import numpy as np
+from scipy.ndimage import map_coordinates
+from scipy.sparse import csr_array
+from scipy.sparse.csgraph import dijkstra
+from trimesh.intersections import slice_faces_plane
+
+from seqwalker.config import RobotConfig
+from seqwalker.errors import InputError
+from seqwalker.geometry import Array, Point
+
+CELL_M = 0.05
+MAX_SIDE_M = 150.0
+COMFORT_M = 0.4
+"""Safe paths keep this much more than the robot's radius from obstacles, where there is room."""
+SNAP_M = 0.5
+"""A goal is moved at most this far, to where the robot can stand."""
+NEIGHBOURS = ((0, 1), (1, 0), (1, 1), (1, -1), (1, 2), (2, 1), (1, -2), (2, -1))
+"""With the knight's moves, a path on the grid is within 3% of the straight line."""
+SUBPIXEL_BITS = 4
+
+
+class NavGrid:
+    """The scene's main floor as a grid, indexed [y, x]."""
+
+    def __init__(self, triangles: Array, robot: RobotConfig) -> None:
+        low, high = triangles.min(axis=(0, 1))[:2], triangles.max(axis=(0, 1))[:2]
+        if not (high - low).max() <= MAX_SIDE_M:
+            raise InputError(f"the scene is over {MAX_SIDE_M:.0f} m across: is it in metres?")
+        self._origin = low.astype(float) - 4 * CELL_M
+        columns, rows = np.ceil((high - low) / CELL_M).astype(int) + 9
+        self._shape = int(rows), int(columns)
+        self._radius_m = robot.radius_m
+        self.floor_m = _floor_height_m(triangles)
+
+        knee_m = self.floor_m + robot.climb_m
+        floor = self._shadow(_between(triangles, self.floor_m - robot.climb_m, knee_m))
+        solid = self._shadow(_between(triangles, knee_m, self.floor_m + robot.height_m))
+        self._clearance_m = CELL_M * cv2.distanceTransform(
+            floor & ~solid, cv2.DIST_L2, cv2.DIST_MASK_PRECISE
+        )
+        self._free = self._clearance_m >= robot.radius_m
+        self._cells = np.argwhere(self._free)
+        if not len(self._cells):
+            raise InputError("the scene has no floor with room for the robot")
+        self.distances = lru_cache(maxsize=64)(self._distances)
+
+    def clearance_m(self, points: Array | Point) -> Array:
+        """The distance from each point to the nearest obstacle, or to the floor's edge."""
+        return self.read(self._clearance_m, points)
+
+    def fits(self, points: Array | Point) -> Array:
+        return self.read(self._free, points)
+
+    def read(self, grid: Array, points: Array | Point) -> Array:
+        """A grid's values at world points. Points outside it read its border, which is solid."""
+        cells = np.rint((np.asarray(points) - self._origin) / CELL_M)
+        cells = np.minimum(np.maximum(cells, 0), (self._shape[1] - 1, self._shape[0] - 1))
+        index = cells.astype(np.intp)
+        return np.asarray(grid[index[..., 1], index[..., 0]])
+
+    def read_smoothly(self, field: Array, points: Array) -> Array:
+        """`read`, interpolated wherever all four cells around a point are finite."""
+        cells = ((points - self._origin) / CELL_M).T[::-1]
+        smooth = map_coordinates(field, cells, order=1, cval=np.inf).T
+        return np.where(np.isfinite(smooth), smooth, self.read(field, points))
+
+    @cached_property
+    def regions(self) -> Array:
+        """A number for each connected stretch of free floor; 0 where the robot does not fit."""
+        return np.asarray(cv2.connectedComponents(self._free.view(np.uint8))[1])
+
+    def area_around_m2(self, point: Point) -> float:
+        """How much floor the robot can reach from a point."""
+        region = self.read(self.regions, point)
+        return float((self.regions == region).sum() * CELL_M**2) if region else 0.0
+
+    @cached_property
+    def most_open_point(self) -> Point:
+        """The point of the largest region that is farthest from any obstacle."""
+        largest = np.bincount(self.regions[self._free]).argmax()
+        best = (self._clearance_m * (self.regions == largest)).argmax()
+        x, y = self._centres(np.array(np.unravel_index(best, self._shape)))
+        return float(x), float(y)
+
+    def route(self, start: Point, goal: Point) -> Array:
+        """The points of the safe path from start to goal; empty if there is none."""
+        field = self.distances(goal, safe=True)
+        if not np.isfinite(self.read(field, start)):
+            return np.empty((0, 2))
+        column, row = np.rint((np.asarray(start) - self._origin) / CELL_M).astype(int).tolist()
+        cells = [(row, column)]
+        while field[row, column] > 0:
+            down, across = divmod(int(field[row - 2 : row + 3, column - 2 : column + 3].argmin()), 5)
+            row, column = row + down - 2, column + across - 2
+            cells.append((row, column))
+        return self._centres(np.array(cells))
+
+    def _distances(self, goal: Point, *, safe: bool = False) -> Array:
+        """A grid of path lengths to the goal; `safe` makes ground near obstacles count for more."""
+        field = np.full(self._shape, np.inf, np.float32)
+        away_m2 = ((self._free_points - goal) ** 2).sum(axis=1)
+        if away_m2.min() <= SNAP_M**2:
+            graph = self._safe_graph if safe else self._graph
+            field[self._free] = dijkstra(graph, indices=int(away_m2.argmin()))
+        return field
+
+    @cached_property
+    def _free_points(self) -> Array:
+        return self._centres(self._cells)
+
+    @cached_property
+    def _graph(self) -> csr_array:
+        count = len(self._cells)
+        node = np.full(self._shape, -1, np.int32)
+        node[self._free] = np.arange(count)
+        steps = np.concatenate([NEIGHBOURS, np.negative(NEIGHBOURS)])
+        ends = node[self._cells[:, :1] + steps[:, 0], self._cells[:, 1:] + steps[:, 1]]
+        joined = ends >= 0
+        lengths_m = np.broadcast_to(np.hypot(*steps.T) * CELL_M, ends.shape)[joined]
+        starts = np.concatenate([[0], joined.sum(axis=1).cumsum()]).astype(np.int32)
+        return csr_array((lengths_m, ends[joined], starts), shape=(count, count))
+
+    @cached_property
+    def _safe_graph(self) -> csr_array:
+        squeeze = 1 - (self._clearance_m[self._free] - self._radius_m) / COMFORT_M
+        graph = self._graph.copy()
+        graph.data *= 1 + 3 * np.maximum(squeeze, 0)[graph.indices] ** 2
+        return graph
+
+    def _centres(self, cells: Array) -> Array:
+        return np.asarray(self._origin + cells[..., ::-1] * CELL_M)
+
+    def _shadow(self, triangles: Array) -> Array:
+        """The cells under some triangles: 255 or 0."""
+        scaled = (triangles[..., :2] - self._origin) / CELL_M * 2**SUBPIXEL_BITS
+        corners = np.rint(scaled).astype(np.int32)
+        grid = np.zeros(self._shape, np.uint8)
+        cv2.polylines(grid, list(corners), True, 255, shift=SUBPIXEL_BITS)
+        # One at a time, since fillPoly would cancel overlaps. The outlines cover the small ones.
+        for triangle in corners[np.abs(_area_vectors(triangles)[:, 2]) > CELL_M**2]:
+            cv2.fillConvexPoly(grid, triangle, 255, shift=SUBPIXEL_BITS)
+        return grid
+
+
+def _area_vectors(triangles: Array) -> Array:
+    return np.cross(triangles[:, 1] - triangles[:, 0], triangles[:, 2] - triangles[:, 0]) / 2
+
+
+def _floor_height_m(triangles: Array) -> float:
+    """The lowest large level that faces up. A ceiling or a roof may be larger, but is higher."""
+    vectors = _area_vectors(triangles)
+    level = vectors[:, 2] > 0.98 * np.linalg.norm(vectors, axis=1)
+    if not level.any():
+        raise InputError("the scene has no level floor: is it Y up, as glTF requires?")
+    heights_m, areas_m2 = triangles[level, :, 2].mean(axis=1), vectors[level, 2]
+    _, layer = np.unique(np.rint(heights_m / CELL_M), return_inverse=True)
+    totals_m2 = np.bincount(layer, areas_m2)
+    lowest = layer == np.argmax(totals_m2 >= 0.3 * totals_m2.max())
+    return round(float(np.average(heights_m[lowest], weights=areas_m2[lowest])), 2)
+
+
+def _between(triangles: Array, low_m: float, high_m: float) -> Array:
+    """The parts of the triangles that lie between two heights."""
+    for direction, height_m in ((1.0, low_m), (-1.0, high_m)):
+        vertices = triangles.reshape(-1, 3)
+        faces = np.arange(len(vertices)).reshape(-1, 3)
+        normal, origin = np.array([0, 0, direction]), np.array([0, 0, height_m])
+        vertices, faces, _ = slice_faces_plane(vertices, faces, normal, origin)
+        triangles = vertices[faces]
+    return triangles
