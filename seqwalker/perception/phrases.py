@@ -1,0 +1,119 @@
+"""Cut an instruction into phrases, in the four ways that the paper compares."""
+
+import re
+import unicodedata
+from typing import Literal
+
+from seqwalker.errors import InputError
+
+Style = Literal["period", "comma", "conjunction", "none"]
+
+MAX_CHARACTERS = 20_000
+MAX_PHRASES = 200
+
+_MARKER = re.compile(r"(?:[-*•‣◦–—>]+|(?:step ?)?\(?\d{1,3}[.):](?!\d)|\(?[a-z]\) ) ?", re.I)
+_INLINE_NUMBER = re.compile(r"(?<![^ .,;:])\(?(\d{1,3})[.)](?!\d) ?")
+_ABBREVIATION = re.compile(
+    r"(?<![\w'’])(?:(?P<initials>(?:[a-z]\.){2,}|(?:etc|ft)\.)|t\.v|(?:approx|dr|mrs?|ms|st|vs)\.)"
+    r"|\bno\.(?= ?\d)|(?<![a-z.])\.(?=\d)|\be\.g\.",
+    re.I,
+)
+_STOP = re.compile(r"[.!?;。]+[\"'”’)]*|-+>|=>|→")
+_SEQUENCE = r"(?:and )?(?:then|after that|afterwards|finally)"
+_VERB = r"go|walk|turn|head|enter|exit|leave|stop|wait|continue|keep|take|pass|move|proceed|come"
+_COMMAND = re.compile(rf"(?:{_VERB})\b", re.I)
+_RUN_ON = re.compile(rf"(?<= )(?:{_SEQUENCE}|{_VERB})\b", re.I)
+_LEADS_ON = re.compile(
+    r"\b(?:and|or|then|to|a|an|the|that|you|not|don['’]t|please|now|first|next|finally|afterwards"
+    r"|left-hand|right-hand|of|in|into|on|at|by|with|through|your|go|come|will|should|can)$",
+    re.I,
+)
+_CLAUSE = {
+    "comma": re.compile(r"(?<=,)(?!(?<=\d,)\d)"),
+    "conjunction": re.compile(rf"(?<= )(?={_SEQUENCE}\b|and\b|but\b)(?<!and )", re.I),
+}
+
+
+def cut_phrases(text: str, style: Style = "period") -> list[str]:
+    """The phrases, in order and as typed, less list markers and spare white space.
+
+    `period` cuts at sentence ends, line breaks and list items. `comma` and `conjunction` cut
+    there too, and again at their own marks. `none` keeps the instruction whole.
+    """
+    if len(text) > MAX_CHARACTERS:
+        raise InputError(f"the instruction is over the limit of {MAX_CHARACTERS:,} characters")
+    phrases = [sentence for item in _items(text) for sentence in _sentences(item)]
+    if style in _CLAUSE:
+        phrases = [clause for phrase in phrases for clause in _CLAUSE[style].split(phrase)]
+    phrases = [phrase.strip() for phrase in phrases if any(map(str.isalnum, phrase))]
+    if not phrases:
+        raise InputError("the instruction is empty: it has no words")
+    if style == "none":
+        return [" ".join(_visible(text).split())]
+    if len(phrases) > MAX_PHRASES:
+        raise InputError(f"the instruction has {len(phrases)} phrases; the limit is {MAX_PHRASES}")
+    return phrases
+
+
+def _visible(text: str) -> str:
+    """Drop byte-order marks, terminal escapes and the like."""
+    hidden = ("Cc", "Cf", "Cs")
+    return "".join(c for c in text if c.isspace() or unicodedata.category(c) not in hidden)
+
+
+def _items(text: str) -> list[str]:
+    """Lines and list items, with a sentence that was wrapped over lines made whole again."""
+    items: list[str] = []
+    for raw in _visible(text).splitlines():
+        line = " ".join(raw.split())
+        if items and _LEADS_ON.search(items[-1][-20:]) and not _MARKER.match(line):
+            items[-1] += f" {line}"
+        else:
+            items += _numbered(line)
+    return [item[marker.end() :] if (marker := _MARKER.match(item)) else item for item in items]
+
+
+def _numbered(line: str) -> list[str]:
+    """Split `1. kitchen 2. bed`. Only numbers that count up from 1 are taken for a list."""
+    starts: list[int] = []
+    for number in _INLINE_NUMBER.finditer(line):
+        if int(number[1]) == len(starts) + 1:
+            starts.append(number.start())
+    if len(starts) < 2 or line[: starts[0]].rstrip()[-1:] not in ("", ":", "."):
+        return [line]
+    return _cut_at(line, starts)
+
+
+def _sentences(item: str) -> list[str]:
+    masked = _ABBREVIATION.sub(_mask, item)
+    if not re.search(r"[.!?;,。]|-+>|=>|→", masked):
+        return _run_on(item)
+    sentences, start = [], 0
+    for stop in _STOP.finditer(masked):
+        is_arrow = stop[0][-1] in ">→"
+        sentences.append(item[start : stop.start() if is_arrow else stop.end()])
+        start = stop.end()
+    return [*sentences, item[start:]]
+
+
+def _mask(match: re.Match[str]) -> str:
+    """Hide an abbreviation's stops, but for a last one that also ends the sentence."""
+    masked, after = match[0].replace(".", "_"), match.string[match.end() : match.end() + 20].lstrip()
+    opens = after[:1].isupper() or _COMMAND.match(after) or after.startswith("then ")
+    if match["initials"] and match[0].lower() not in ("e.g.", "i.e.") and opens:
+        return f"{masked[:-1]}."
+    return masked
+
+
+def _run_on(item: str) -> list[str]:
+    """With no punctuation at all, a phrase begins at `then`, or at a command that nothing joins."""
+    starts = [
+        word.start()
+        for word in _RUN_ON.finditer(item)
+        if not _LEADS_ON.search(item[max(0, word.start() - 20) : word.start() - 1])
+    ]
+    return _cut_at(item, starts)
+
+
+def _cut_at(text: str, starts: list[int]) -> list[str]:
+    return [text[a:b].strip() for a, b in zip([0, *starts], [*starts, len(text)], strict=True)]

@@ -1,0 +1,73 @@
+"""Step I of the paper: match the image with the phrases, and encode the one that applies."""
+
+from collections.abc import Sequence
+from functools import cache
+
+import torch
+
+from seqwalker.config import Config
+from seqwalker.errors import InputError
+from seqwalker.geometry import Array
+from seqwalker.messages import Percept, StepRequest
+from seqwalker.perception.clip import OpenClip
+from seqwalker.perception.encoder import InstructionEncoder
+from seqwalker.perception.image_text import ImageEmbedding, ImageTextModel, vision_dtype
+from seqwalker.perception.labels import PatchLabeller
+from seqwalker.perception.selection import PhraseSelector, entropy_gated
+from seqwalker.perception.siglip import Siglip
+
+
+def load_image_text_model(config: Config) -> ImageTextModel:
+    if config.device == "cuda" and not torch.cuda.is_available():
+        raise InputError("device is cuda, but PyTorch finds no GPU")
+    name = config.perception.image_text_model
+    dtype = vision_dtype(config.perception.precision, config.device)
+    if name.startswith("open_clip:"):
+        return OpenClip(name.removeprefix("open_clip:"), config.device, dtype)
+    return Siglip(name, config.device, dtype)
+
+
+class Perception:
+    def __init__(self, config: Config) -> None:
+        self._config = config.perception
+        self._verifying = config.verification.enabled
+        self._model = load_image_text_model(config)
+        self._encoder = InstructionEncoder(self._config.language_model, config.device)
+        self._labeller: PatchLabeller | None = None
+        if self._config.labels == "predicted":
+            threshold = self._config.min_label_probability
+            self._labeller = PatchLabeller(self._model, config.map.labels, threshold)
+
+    def begin(self, phrases: Sequence[str]) -> None:
+        """Take a new instruction. Each text is encoded once, when it is first needed."""
+        self._phrases = phrases
+        self._selector = PhraseSelector(self._config, len(phrases))
+        self._phrase_vectors = cache(lambda: self._model.embed_texts(phrases))
+        self._tokens = cache(lambda text: self._encoder.encode([text])[0])
+
+    def step(
+        self, rgb: Array, true_labels: Array | None, request: StepRequest
+    ) -> tuple[Percept, Array]:
+        """The percept for the planner and the label image for mapping, in one pass at most."""
+
+        @cache
+        def view() -> ImageEmbedding:
+            return self._model.embed_image(rgb)
+
+        def similarities() -> Array:
+            return self._phrase_vectors() @ view().image
+
+        def logits() -> Array:
+            return self._model.logit_scale * similarities()
+
+        labels = self._labeller.label(view().patches) if self._labeller else true_labels
+        if labels is None:
+            raise InputError("perception.labels is simulator, but the frame has no labels")
+        if request.rewind:
+            self._selector.rewind()
+        phrase = self._selector.select(logits, request.done_probability)
+        tokens = self._tokens(" ".join(self._phrases) if phrase is None else self._phrases[phrase])
+        if not self._verifying:
+            return Percept(phrase, tokens), labels
+        gated = entropy_gated(logits(), self._config.entropy_threshold_bits)
+        return Percept(phrase, tokens, gated, similarities()), labels
