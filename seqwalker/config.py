@@ -97,13 +97,13 @@ class MapConfig(Settings):
 class PolicyConfig(Settings):
     """The network's shape. A checkpoint carries its own copy."""
 
-    channels: tuple[PositiveInt, PositiveInt, PositiveInt, PositiveInt] = (16, 32, 48, 64)
+    channels: tuple[PositiveInt, PositiveInt, PositiveInt, PositiveInt] = (8, 32, 48, 64)
     kernel: PositiveInt = 3
     downsample: Literal["stride", "pool"] = "stride"
     """Striding costs a quarter of the paper's pooling."""
     attention_blocks: Annotated[int, Field(ge=0, le=4)] = 1
     """How many blocks, counted from the last, end in attention."""
-    named_channels: Annotated[int, Field(ge=0)] = 3
+    named_channels: Annotated[int, Field(ge=0)] = 4
     """Channels in which the text marks the labels that it names; 0 gives the paper's one-hot."""
     width: Annotated[int, Field(ge=16, multiple_of=8)] = 192
     memory: Literal["phrase", "instruction"] = "phrase"
@@ -153,25 +153,29 @@ class VerificationConfig(Settings):
 
 class TrainingConfig(Settings):
     seed: Annotated[int, Field(ge=0)] = 0
-    rounds: PositiveInt = 40
-    """Each collects, then learns. The first is teacher forcing and the rest are DAgger."""
+    rounds: PositiveInt = 30
+    """Each collects, then learns. The first two are teacher forcing and the rest are DAgger."""
     expert_decay: Fraction = 0.8
-    """In round n the expert acts with this probability to the power n."""
-    collect_frames: PositiveInt = 25_000
-    learn_frames: PositiveInt = 75_000
-    buffer_frames: PositiveInt = 300_000
-    """The newest frames that are kept to learn from, at 16 kB each."""
-    batch_frames: PositiveInt = 256
+    """In DAgger round n the expert acts with this probability to the power n."""
+    episodes_per_round: PositiveInt = 150
+    learn_frames: PositiveInt = 72_000
+    """A round's. Learning these takes about as long as collecting the next round."""
+    buffer_rounds: PositiveInt = 16
+    """The newest rounds are kept to learn from, in memory, at 16 kB a frame."""
+    batch_frames: PositiveInt = 200
     learning_rate: PositiveFloat = 1.5e-3
     weight_decay: NonNegative = 0.05
     inflection_weight: PositiveFloat = 2.0
     """Of the steps where the expert's action changes."""
     progress_weight: NonNegative = 1.0
-    target_weight: NonNegative = 1.0
+    target_weight: NonNegative = 0.7
     """Of the loss on where the phrase ends, which says far more a frame than the action does."""
+    naming_weight: NonNegative = 0.3
+    """Of the loss on which labels a text names."""
     label_noise: Fraction = 0.3
     """The share of episodes whose labels are spoiled as predicted ones are."""
-    validate_every: PositiveInt = 4
+    whole_share: Fraction = 0.0
+    """The share of steps that read the whole instruction in the place of their true phrase."""
 
 
 class Config(Settings):
@@ -184,6 +188,11 @@ class Config(Settings):
     planner: PlannerConfig = PlannerConfig()
     verification: VerificationConfig = VerificationConfig()
     training: TrainingConfig = TrainingConfig()
+
+    def flat(self) -> dict[str, object]:
+        """Every group's settings under their dotted names, as JSON would hold them."""
+        groups = self.model_dump(mode="json", exclude={"device"})
+        return {f"{group}.{key}": value for group in groups for key, value in groups[group].items()}
 
 
 def load_config(name_or_file: str = "default", overrides: Iterable[str] = ()) -> Config:

@@ -24,4 +24,6 @@ training:
   weight_decay: 0
   inflection_weight: 3.2
   target_weight: 0
+  naming_weight: 0
+  whole_share: 0.6
   label_noise: 0

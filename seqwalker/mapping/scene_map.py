@@ -1,0 +1,88 @@
+"""A grid of what has been seen, which grows as the robot goes."""
+
+import math
+from dataclasses import dataclass, field
+
+import cv2
+import numpy as np
+
+from seqwalker.errors import InputError
+from seqwalker.geometry import Array, Point, Pose
+
+UNKNOWN, FREE, OCCUPIED = 0, 1, 2
+GROWTH_CELLS = 64
+MAX_CELLS = 100_000_000
+"""A square kilometre. Only a broken pose asks for more, and it would take all the memory."""
+
+Window = tuple[slice, slice]
+
+
+@dataclass
+class SceneMap:
+    """Arrays are indexed [y, x]. The centre of cell [0, 0] is at `first_cell` times `cell_m`."""
+
+    cell_m: float
+    first_cell: tuple[int, int] = (0, 0)
+    cells: Array = field(default_factory=lambda: np.zeros((0, 0, 2), np.uint8))
+    """Occupancy and label."""
+    votes: Array = field(default_factory=lambda: np.zeros((0, 0), np.int8))
+    """How many more sightings agreed with the label than did not."""
+    witnesses: Array = field(default_factory=lambda: np.zeros((0, 0, 3), np.float32))
+    """The point that last showed each occupied cell to be so. Seeing past it clears the cell."""
+
+    @property
+    def occupancy(self) -> Array:
+        return self.cells[..., 0]
+
+    @property
+    def labels(self) -> Array:
+        return self.cells[..., 1]
+
+    def cell_of(self, points: Array | Point) -> Array:
+        """The (column, row) under each point."""
+        whole = np.rint(np.asarray(points)[..., :2] / self.cell_m).astype(np.intp)
+        return np.asarray(whole - self.first_cell)
+
+    def window(self, centre: Point, radius_m: float) -> Window:
+        """The square of cells around a point. The map grows to hold it."""
+        reach = math.ceil(radius_m / self.cell_m) + 1
+        if not self.votes.size:
+            self.first_cell = round(centre[0] / self.cell_m), round(centre[1] / self.cell_m)
+        middle = self.cell_of(centre)
+        self._grow(reach - middle, middle + reach + 1 - self.votes.shape[::-1])
+        column, row = self.cell_of(centre).tolist()
+        return slice(row - reach, row + reach + 1), slice(column - reach, column + reach + 1)
+
+    def crop(self, pose: Pose, size: int, stride: int = 1) -> Array:
+        """(Occupancy, label) x size x size, with the robot in the middle, facing up.
+
+        Each cell is the maximum of stride x stride map cells, so that no thin wall is lost.
+        """
+        side = size * stride
+        if not self.votes.size:
+            return np.zeros((2, size, size), np.uint8)
+        cos, sin = math.cos(pose.yaw_rad), math.sin(pose.yaw_rad)
+        right_and_down = np.array([[sin, -cos], [-cos, -sin]])
+        robot = np.array(pose.xy) / self.cell_m - self.first_cell
+        corner = robot - right_and_down.sum(axis=1) * (side - 1) / 2
+        flags = cv2.INTER_NEAREST | cv2.WARP_INVERSE_MAP
+        to_map = np.column_stack([right_and_down, corner])
+        turned = cv2.warpAffine(self.cells, to_map, (side, side), flags=flags)
+        pooled = cv2.dilate(turned, np.ones((stride, stride), np.uint8), anchor=(0, 0))
+        return pooled[::stride, ::stride].transpose(2, 0, 1)
+
+    def _grow(self, short_before: Array, short_after: Array) -> None:
+        if (short_before <= 0).all() and (short_after <= 0).all():
+            return
+        (left, below), (right, above) = (
+            np.where(short > 0, short + GROWTH_CELLS, 0).tolist()
+            for short in (short_before, short_after)
+        )
+        rows, columns = self.votes.shape
+        if (below + rows + above) * (left + columns + right) > MAX_CELLS:
+            raise InputError("the robot's pose is too far from the rest of its map to be right")
+        padding = ((below, above), (left, right))
+        self.cells = np.pad(self.cells, (*padding, (0, 0)))
+        self.witnesses = np.pad(self.witnesses, (*padding, (0, 0)))
+        self.votes = np.pad(self.votes, padding)
+        self.first_cell = self.first_cell[0] - left, self.first_cell[1] - below

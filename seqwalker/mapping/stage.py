@@ -1,0 +1,80 @@
+"""Step II of the paper: add a frame to the scene map, and crop it around the robot."""
+
+import numpy as np
+
+from seqwalker.config import Config
+from seqwalker.geometry import Array, Frame, Pose
+from seqwalker.mapping.projection import DepthView
+from seqwalker.mapping.scene_map import FREE, OCCUPIED, UNKNOWN, SceneMap, Window
+from seqwalker.messages import LocalMap
+
+MAX_VOTES = 5
+"""However long a label has stood, this many sightings of something else replace it."""
+
+
+class Mapper:
+    def __init__(self, config: Config) -> None:
+        self._config, self._robot = config.map, config.robot
+        self.map = SceneMap(config.map.cell_m)
+
+    def step(self, frame: Frame, labels: Array) -> LocalMap:
+        self._add(DepthView.of(frame, labels, self._config.depth_columns), frame.pose)
+        size = self._config.crop_cells
+        crops = [self.map.crop(frame.pose, size, stride) for stride in self._config.crop_strides]
+        return LocalMap(np.stack(crops), self._blocked_ahead(frame.pose))
+
+    def _add(self, view: DepthView, pose: Pose) -> None:
+        config, scene = self._config, self.map
+        window = scene.window(pose.xy, config.range_m)
+        points = view.points()
+        height_m = points[..., 2] - pose.z
+        away_m2 = (points[..., 0] - pose.x) ** 2 + (points[..., 1] - pose.y) ** 2
+        seen = (view.depth_m > 0) & (away_m2 < config.range_m**2)
+        raised = seen & (height_m > self._robot.climb_m)
+        obstacle = raised & (height_m < self._robot.height_m)
+        labelled = raised & (height_m < config.label_height_m) & (view.labels > 0)
+
+        self._clear(view, window)
+        self._mark_floor(view, seen & (np.abs(height_m) <= self._robot.climb_m), window, pose)
+        column, row = scene.cell_of(points[obstacle]).T
+        scene.occupancy[row, column] = OCCUPIED
+        scene.witnesses[row, column] = points[obstacle]
+        self._vote(points[obstacle | labelled], view.labels[obstacle | labelled])
+
+    def _clear(self, view: DepthView, window: Window) -> None:
+        """Seeing over a low table or under a high one clears nothing; seeing through it does."""
+        scene = self.map
+        row, column = np.nonzero(scene.occupancy[window] == OCCUPIED)
+        gone = view.sees_past(scene.witnesses[window][row, column], self._config.clearing_margin_m)
+        scene.cells[window][row[gone], column[gone]] = FREE, 0
+        scene.votes[window][row[gone], column[gone]] = 0
+
+    def _mark_floor(self, view: DepthView, floor: Array, window: Window, pose: Pose) -> None:
+        scene, size_m = self.map, self.map.cell_m
+        x, y = np.add(scene.first_cell, (window[1].start, window[0].start)) * size_m
+        cell_to_world = np.array([[size_m, 0, x], [0, size_m, y], [0, 0, pose.z], [0, 0, 1]])
+        occupancy = scene.occupancy[window]
+        visible = view.paint_floor(floor, cell_to_world, occupancy.shape)
+        occupancy[visible & (occupancy == UNKNOWN)] = FREE
+        column, row = scene.cell_of(pose.xy)
+        scene.occupancy[row, column] = FREE
+
+    def _vote(self, points: Array, labels: Array) -> None:
+        """One vote a cell. A label beats none, since furniture shares cells with walls."""
+        scene = self.map
+        order = np.argsort(labels == 0, kind="stable")
+        column, row = scene.cell_of(points[order]).T
+        _, first = np.unique(row * scene.votes.shape[1] + column, return_index=True)
+        cell, label = (row[first], column[first]), labels[order[first]]
+        votes = scene.votes[cell] + np.where(scene.labels[cell] == label, 1, -1)
+        replaced = (votes <= 0) | (scene.labels[cell] == 0)
+        scene.labels[cell] = np.where(replaced, label, scene.labels[cell])
+        scene.votes[cell] = np.where(replaced, 1, np.minimum(votes, MAX_VOTES))
+
+    def _blocked_ahead(self, pose: Pose) -> bool:
+        scene, robot = self.map, self._robot
+        target = pose.advanced(robot.forward_m)
+        window = scene.window(target.xy, robot.radius_m)
+        points = scene.witnesses[window][scene.occupancy[window] == OCCUPIED][:, :2]
+        after_m, before_m = (np.linalg.norm(points - at.xy, axis=1) for at in (target, pose))
+        return bool(((after_m < robot.radius_m) & (after_m < before_m)).any())

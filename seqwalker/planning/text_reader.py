@@ -1,0 +1,60 @@
+"""What the policy takes from a text's tokens, once for each text."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import torch
+from torch import Tensor, nn
+
+WIDTH = 128
+
+
+class Reading(NamedTuple):
+    """Each tensor has one row a text."""
+
+    words: Tensor
+    """Tokens x `WIDTH`, padded."""
+    mask: Tensor
+    """Which tokens are real."""
+    named: Tensor
+    """For each label but 0, the logit that the text names it."""
+    palette: Tensor
+    """For each label but 0, what to write in the map's named channels."""
+
+
+class TextReader(nn.Module):
+    """Marks the labels that a text names, and the part that each plays in it.
+
+    So the map encoder learns "the thing to stop at" once, not once for each kind of furniture.
+    """
+
+    def __init__(self, token_width: int, labels: int, named_channels: int) -> None:
+        super().__init__()
+        self.project = nn.Sequential(
+            # A few of a language model's dimensions dwarf the rest.
+            nn.BatchNorm1d(token_width, affine=False, momentum=0.02),
+            nn.Dropout(0.15),
+            nn.Linear(token_width, 2 * WIDTH),
+            nn.GELU(),
+            nn.Linear(2 * WIDTH, WIDTH),
+            nn.LayerNorm(WIDTH),
+        )
+        self.names = nn.Linear(WIDTH, labels)
+        nn.init.constant_(self.names.bias, -4.0)  # Most texts leave most labels out.
+        self.roles = nn.Parameter(torch.randn(WIDTH, named_channels) / WIDTH**0.5)
+        self.unnamed = nn.Parameter(0.1 * torch.randn(labels, named_channels))
+
+    def forward(self, texts: Sequence[Tensor]) -> Reading:
+        lengths = [len(tokens) for tokens in texts]
+        projected = self.project(torch.cat(list(texts)).float()).split(lengths)
+        words = nn.utils.rnn.pad_sequence(projected, batch_first=True)
+        mask = sequence_mask(lengths, words.device)
+        naming = self.names(words).masked_fill(~mask[..., None], -torch.inf)
+        named = naming.amax(dim=1)
+        roles = naming.softmax(dim=1).transpose(1, 2) @ words @ self.roles
+        return Reading(words, mask, named, self.unnamed + named.sigmoid()[..., None] * (1 + roles))
+
+
+def sequence_mask(lengths: Sequence[int], device: torch.device) -> Tensor:
+    """Which places of a padded batch are real."""
+    return torch.arange(max(lengths), device=device) < torch.tensor(lengths, device=device)[:, None]

@@ -1,0 +1,1 @@
+"""Episodes, imitation learning and evaluation for SeqWalker."""

@@ -1,0 +1,182 @@
+"""Walk a house at random, keeping the routes that can be described and that the expert drives."""
+
+import math
+from dataclasses import dataclass, replace
+from random import Random
+
+import numpy as np
+
+from seqwalker.actions import Action, Motion
+from seqwalker.config import Config
+from seqwalker.geometry import Point, Pose
+from seqwalker.sim.house.build import build_scene
+from seqwalker.sim.house.generate import generate_house
+from seqwalker.sim.house.plan import HALLWAY, Doorway, Item
+from seqwalker.sim.mesh import MeshSimulator
+from seqwalker_training.episodes import Episode, Leg
+from seqwalker_training.generation.facts import Direction, door_facts, passed
+from seqwalker_training.generation.narrator import Narrator, Passed
+from seqwalker_training.teacher import expert_action, is_done
+
+TASK_M = (4.0, 15.0)
+MAX_DETOUR = 1.25
+PAST_DOORWAY_M = 0.85
+FROM_ITEM_M = 0.6
+DOORWAYS_A_TASK = (0, 1, 1, 1, 1, 2, 2, 2, 2, 2, 2, 3)
+MAX_LEG_STEPS = 100
+TASK_ATTEMPTS = 12
+
+
+@dataclass(frozen=True)
+class _Walk:
+    """A route so far."""
+
+    pose: Pose
+    """The expert's."""
+    told_from: Pose
+    """What the next left or right is relative to. After a doorway, it faces straight in."""
+    opener: str | None = None
+    legs: tuple[Leg, ...] = ()
+    steps: tuple[tuple[Point, int], ...] = ()
+    goals: tuple[Point, ...] = ()
+    shortest_m: float = 0.0
+
+
+class _DeadEndError(Exception):
+    """This attempt cannot be made into a task."""
+
+
+class RouteMaker:
+    def __init__(self, house_seed: int, rng: Random, split: str) -> None:
+        self._house = generate_house(house_seed)
+        self._simulator = MeshSimulator(build_scene(self._house), Config(), colour=False)
+        self._rng = rng
+        self._narrator = Narrator(rng, split)
+
+    def episode(self, episode_id: str, tasks: int) -> Episode:
+        while True:
+            start = self._start()
+            walk = _Walk(start, start)
+            try:
+                for task in range(tasks):
+                    walk = self._any_task(replace(walk, opener=self._opener(task, tasks)))
+            except _DeadEndError:
+                continue
+            if self._rng.random() < 0.08:
+                walk = self._drive(walk, [self._narrator.say("stay")], walk.legs[-1].end)
+            path, phrases = zip(*walk.steps, (walk.pose.xy, len(walk.legs) - 1), strict=True)
+            scene = f"house:{self._house.seed}"
+            return Episode(
+                episode_id, scene, start, walk.legs, walk.goals, walk.shortest_m, path, phrases
+            )
+
+    def _start(self) -> Pose:
+        grid, rng = self._simulator.grid, self._rng
+        while True:
+            rect = rng.choice(self._house.rooms).rect.grown(-0.6)
+            point = round(rng.uniform(*rect.span(0)), 2), round(rng.uniform(*rect.span(1)), 2)
+            if grid.clearance_m(point) >= 0.4 and grid.area_around_m2(point) > 20:
+                return Pose(*point, rng.uniform(-math.pi, math.pi))
+
+    def _opener(self, task: int, tasks: int) -> str | None:
+        if task == 0:
+            return "first" if self._rng.random() < 0.15 else None
+        return None if self._rng.random() < 0.25 else "last" if task == tasks - 1 else "next"
+
+    def _any_task(self, walk: _Walk) -> _Walk:
+        for _ in range(TASK_ATTEMPTS):
+            try:
+                return self._task(walk)
+            except _DeadEndError:
+                continue
+        raise _DeadEndError
+
+    def _task(self, walk: _Walk) -> _Walk:
+        """Through some doorways, never into the same room twice, and up to a piece of furniture."""
+        house, origin = self._house, walk.goals[-1] if walk.goals else walk.pose.xy
+        rooms, doors = [house.room_at(origin)], []
+        for _ in range(self._rng.choice(DOORWAYS_A_TASK)):
+            onward = [d for d in house.doorways_of(rooms[-1]) if d.other_room(rooms[-1]) not in rooms]
+            if not onward:
+                raise _DeadEndError
+            doors.append(self._rng.choice(onward))
+            rooms.append(doors[-1].other_room(rooms[-1]))
+        if house.rooms[rooms[-1]].kind == HALLWAY or not house.items_in(rooms[-1]):
+            raise _DeadEndError
+        item = self._rng.choice(house.items_in(rooms[-1]))
+        ends = [door.inside(room, PAST_DOORWAY_M) for door, room in zip(doors, rooms[1:], strict=True)]
+        goal = self._spot_by(item, [origin, *ends][-1])
+        shortest_m = self._simulator.geodesic_m(goal, origin)
+        by_doors_m = np.linalg.norm(np.diff([origin, *(d.centre for d in doors), goal], axis=0), axis=1)
+        if not TASK_M[0] <= shortest_m <= TASK_M[1] or by_doors_m.sum() > MAX_DETOUR * shortest_m:
+            raise _DeadEndError
+
+        for door, room in zip(doors, rooms, strict=False):
+            walk = self._through(walk, room, door)
+        walk = self._up_to(walk, item, goal)
+        return replace(walk, goals=(*walk.goals, goal), shortest_m=walk.shortest_m + shortest_m)
+
+    def _through(self, walk: _Walk, room: int, door: Doorway) -> _Walk:
+        facts = door_facts(self._house, room, walk.told_from, door)
+        if facts:
+            walk = self._maybe_turn_first(walk, facts.direction)
+            facts = door_facts(self._house, room, walk.told_from, door)
+        if not facts:
+            raise _DeadEndError
+        entered = door.other_room(room)
+        x, y = door.inside(entered, PAST_DOORWAY_M)
+        end = Pose(x, y, math.atan2(y - door.centre[1], x - door.centre[0]))
+        clauses = self._narrator.to_door(facts, self._passed(walk, end.xy, {room, entered}, room))
+        return replace(self._drive(walk, clauses, end), told_from=end)
+
+    def _up_to(self, walk: _Walk, item: Item, goal: Point) -> _Walk:
+        def direction() -> Direction:
+            return Direction.of(walk.told_from.bearing_rad(item.rect.centre))
+
+        walk = self._maybe_turn_first(walk, direction())
+        others = [p for p in self._passed(walk, goal, {item.room}, item.room) if p[0] is not item]
+        clauses = self._narrator.to_item(direction(), others, item)
+        return self._drive(walk, clauses, Pose(*goal, 0).turned(Pose(*goal, 0).bearing_rad(item.rect.centre)))
+
+    def _maybe_turn_first(self, walk: _Walk, direction: Direction) -> _Walk:
+        """Now and then a turn gets a sentence of its own, as in real instructions."""
+        if direction.turn not in ("turn", "around") or self._rng.random() > 0.1:
+            return walk
+        quarters = 2 if direction.turn == "around" else 1 if direction.side == "left" else -1
+        end = walk.told_from.turned(quarters * math.pi / 2)
+        turned = self._drive(walk, self._narrator.turn(direction), end, turn_only=True)
+        return replace(turned, told_from=end)
+
+    def _passed(self, walk: _Walk, end: Point, allowed: set[int], room: int) -> Passed:
+        route = self._simulator.grid.route(walk.pose.xy, end)
+        if not len(route) or not {self._house.room_at(point) for point in route[::4]} <= allowed:
+            raise _DeadEndError
+        return passed(self._house.items_in(room), route)
+
+    def _spot_by(self, item: Item, coming_from: Point) -> Point:
+        """The first place beside a piece of furniture that someone walking up to it would reach."""
+        room, spots = self._house.rooms[item.room].rect, []
+        for angle_rad in np.linspace(0, math.tau, 32, endpoint=False):
+            far = Pose(*item.rect.centre, angle_rad).advanced(max(item.rect.size)).xy
+            x, y = item.rect.nearest(far)
+            spot = Pose(x, y, math.atan2(far[1] - y, far[0] - x)).advanced(FROM_ITEM_M)
+            if room.contains(spot.xy) and self._simulator.grid.clearance_m(spot.xy) >= 0.45:
+                spots.append((round(spot.x, 2), round(spot.y, 2)))
+        if not spots:
+            raise _DeadEndError
+        return min(spots, key=lambda spot: math.dist(spot, coming_from))
+
+    def _drive(self, walk: _Walk, clauses: list[str], end: Pose, turn_only: bool = False) -> _Walk:
+        """Add a leg, with the expert's steps along it."""
+        leg = Leg(self._narrator.sentence(clauses, walk.opener), end, turn_only)
+        simulator, steps = self._simulator, list(walk.steps)
+        simulator.pose = walk.pose
+        for _ in range(MAX_LEG_STEPS):
+            if (action := expert_action(simulator, leg)) is Action.STOP:
+                break
+            steps.append((simulator.pose.xy, len(walk.legs)))
+            simulator.move(Motion(action))
+        if not is_done(simulator, leg):
+            raise _DeadEndError
+        pose = simulator.pose
+        return _Walk(pose, pose, None, (*walk.legs, leg), (*steps,), walk.goals, walk.shortest_m)

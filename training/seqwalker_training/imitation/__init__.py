@@ -1,0 +1,1 @@
+"""Imitation learning: teacher forcing, then DAgger."""

@@ -1,0 +1,31 @@
+"""What the expert does on one leg of an episode. It knows the truth; no agent imports it."""
+
+import math
+
+from seqwalker.actions import Action
+from seqwalker.geometry import wrap
+from seqwalker.sim.protocol import Simulator
+from seqwalker_training.episodes import Leg
+
+ARRIVED_M = 0.45
+"""Under the distance from a leg's end to any wall, so that a straight line can measure it."""
+FACING_RAD = math.radians(10)
+SLACK = 2.0
+"""A learner may end a leg this many times farther off than the expert would."""
+
+
+def is_done(simulator: Simulator, leg: Leg, slack: float = 1.0) -> bool:
+    if leg.turn_only:
+        return abs(wrap(leg.end.yaw_rad - simulator.pose.yaw_rad)) <= FACING_RAD * slack
+    return math.dist(simulator.pose.xy, leg.end.xy) <= ARRIVED_M * slack
+
+
+def expert_action(simulator: Simulator, leg: Leg) -> Action:
+    """A stop means that the leg is done."""
+    if is_done(simulator, leg):
+        return Action.STOP
+    if leg.turn_only:
+        # Either way will do for turning around, so the choice is made one that can be learned.
+        turn_rad = wrap(leg.end.yaw_rad - simulator.pose.yaw_rad)
+        return Action.TURN_RIGHT if -0.75 * math.pi < turn_rad < 0 else Action.TURN_LEFT
+    return simulator.expert_action(leg.end.xy)
