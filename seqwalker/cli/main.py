@@ -1,0 +1,35 @@
+"""The commands, and their exit status: 0 done, 1 the robot could not do it, 2 bad input."""
+
+import sys
+
+import typer
+
+from seqwalker.cli import doctor, follow, research
+from seqwalker.errors import InputError
+
+app = typer.Typer(
+    help="Follow long, multi-task instructions with an RGB-D camera.",
+    add_completion=False,
+    pretty_exceptions_enable=False,
+)
+dataset = typer.Typer(help="Make episodes.")
+
+# An instruction may open with a bullet, which is no option.
+app.command(context_settings={"ignore_unknown_options": True})(follow.run)
+app.command(context_settings={"ignore_unknown_options": True})(follow.phrases)
+app.command()(research.train)
+app.command("eval")(research.evaluate)
+app.command()(doctor.doctor)
+app.add_typer(dataset, name="dataset")
+dataset.command()(research.generate)
+
+
+def main() -> None:
+    try:
+        sys.exit(app(sys.argv[1:] or ["--help"], standalone_mode=False))
+    except typer.TyperException as error:
+        problem = error.format_message()
+    except (InputError, OSError) as error:
+        problem = str(error)
+    print("seqwalker:", *problem.split(), file=sys.stderr)
+    sys.exit(2)

@@ -1,0 +1,82 @@
+"""`seqwalker dataset generate`, `train` and `eval`."""
+
+import json
+import os
+import re
+from pathlib import Path
+from typing import Annotated, Literal
+
+import typer
+
+from seqwalker.cli.options import AgentName, ConfigName, Episodes, OutFolder, Overrides
+from seqwalker.errors import InputError
+
+
+def generate(
+    split: Annotated[Literal["train", "val_seen", "val", "test"], typer.Option()],
+    count: Annotated[int, typer.Option(help="How many episodes.")],
+    out: Annotated[Path, typer.Option(metavar="FILE", help="A .json.gz file.")],
+    tasks: Annotated[str, typer.Option(metavar="MIN-MAX", help="Tasks in each episode.")] = "1-4",
+    seed: Annotated[int, typer.Option(help="Other episodes in the split's houses.")] = 0,
+) -> None:
+    """Generate episodes in generated houses, and print the file's content hash."""
+    from seqwalker.display.terminal import progress_bars
+    from seqwalker_training.episode_file import content_hash, write_episodes
+    from seqwalker_training.generation.splits import generate_episodes
+
+    if not (bounds := re.fullmatch(r"(\d)(?:-(\d))?", tasks)):
+        raise InputError(f"tasks {tasks!r} is not MIN-MAX, as in 1-4")
+    span = int(bounds[1]), int(bounds[2] or bounds[1])
+    episodes = generate_episodes(split, count, span, seed, workers=os.cpu_count() or 1)
+    out.parent.mkdir(parents=True, exist_ok=True)
+    with progress_bars() as progress:
+        write_episodes(list(progress.track(episodes, count, description="Generating")), out)
+    print(f"{content_hash(out)}  {out}")
+
+
+def train(
+    episodes: Episodes,
+    out: OutFolder,
+    config_name: ConfigName = "default",
+    overrides: Overrides = None,
+) -> None:
+    """Train a policy: teacher forcing, then DAgger. The same command resumes a stopped run."""
+    from seqwalker.config import load_config
+    from seqwalker.display.terminal import progress_bars
+
+    config = load_config(config_name, overrides or ())
+
+    from seqwalker_training.imitation.train import train as train_policy
+
+    with progress_bars() as progress:
+        checkpoint = train_policy(episodes, config, out, progress)
+    print(checkpoint)
+
+
+def evaluate(
+    episodes: Episodes,
+    out: OutFolder,
+    agent_name: AgentName = "learned",
+    labels: Annotated[
+        Literal["predicted", "simulator"] | None,
+        typer.Option(help="Where the map's labels come from; the config's choice by default."),
+    ] = None,
+    swap_instructions: Annotated[
+        bool,
+        typer.Option("--swap-instructions", help="A control: give each episode another's text."),
+    ] = False,
+    config_name: ConfigName = "default",
+    overrides: Overrides = None,
+) -> None:
+    """Drive every episode in a file, and print the metrics as JSON."""
+    from seqwalker.config import load_config
+    from seqwalker.display.terminal import progress_bars
+
+    chosen = [f"perception.labels={labels}"] if labels else []
+    config = load_config(config_name, [*(overrides or ()), *chosen])
+
+    from seqwalker_training.evaluation import evaluate as evaluate_agent
+
+    with progress_bars() as progress:
+        metrics = evaluate_agent(episodes, config, out, progress, swap=swap_instructions)
+    print(json.dumps(metrics, indent=1))

@@ -1,0 +1,36 @@
+"""Live progress on standard error."""
+
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+
+from rich.console import Console
+from rich.progress import MofNCompleteColumn, Progress
+from rich.text import Text
+
+Report = Callable[[int, int | None, str, str], None]
+"""Takes the step's number, its phrase, its mode and its action."""
+
+
+def console() -> Console:
+    """It reads no markup, so that users' text stays text."""
+    return Console(stderr=True, markup=False, highlight=False, emoji=False, log_path=False)
+
+
+def progress_bars() -> Progress:
+    return Progress(*Progress.get_default_columns(), MofNCompleteColumn(), console=console())
+
+
+@contextmanager
+def following(phrases: Sequence[str]) -> Iterator[Report]:
+    """Print each phrase as the robot takes it up, above a line that follows every step."""
+    out = console()
+    shown: list[int] = []
+    with out.status("starting") as status:
+
+        def report(step: int, phrase: int | None, mode: str, action: str) -> None:
+            if phrase is not None and phrase not in shown[-1:]:
+                shown.append(phrase)
+                out.print(f"[{phrase + 1}/{len(phrases)}] {phrases[phrase]}")
+            status.update(Text(f"step {step + 1}: {action.replace('_', ' ')} ({mode})"))
+
+        yield report

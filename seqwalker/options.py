@@ -1,0 +1,27 @@
+"""Read the scene and the start as users type them, on the command line or in a launch file."""
+
+import math
+from pathlib import Path
+
+from seqwalker.errors import InputError
+from seqwalker.geometry import Pose
+
+DEFAULT_SCENE = "house:0"
+
+
+def parse_start(text: str) -> Pose | None:
+    """`X,Y,YAW_DEG`. An empty text leaves the choice to the simulator."""
+    if not text:
+        return None
+    try:
+        x, y, yaw_deg = map(float, text.split(","))
+    except ValueError:
+        x = y = yaw_deg = math.nan
+    if not math.isfinite(x + y + yaw_deg):
+        raise InputError(f"the start {text!r} is not three numbers, X,Y,YAW_DEG")
+    return Pose(x, y, 0).turned(math.radians(yaw_deg))
+
+
+def scene_name(scene: str) -> str:
+    """What a saved map knows its scene by: a file's name, so that the file may move."""
+    return Path(scene).name

@@ -1,0 +1,50 @@
+"""`run.json`: what the robot did with one instruction."""
+
+import math
+from pathlib import Path
+from typing import Literal, Self
+
+from pydantic import BaseModel
+
+from seqwalker.actions import Action, Mode, Status
+from seqwalker.geometry import Pose
+from seqwalker.messages import Decision
+from seqwalker.storage import replacing
+
+
+class StepRecord(BaseModel):
+    pose: tuple[float, float, float]
+    """Where the step began: x, y and yaw in degrees."""
+    z: float
+    action: Action
+    phrase: int | None
+    mode: Mode
+    collided: bool
+    seconds: float
+    """The agent's time, without the simulator's."""
+
+    @classmethod
+    def of(cls, pose: Pose, decision: Decision, collided: bool, seconds: float) -> Self:
+        return cls(
+            pose=(round(pose.x, 4), round(pose.y, 4), round(math.degrees(pose.yaw_rad), 2)),
+            z=pose.z,
+            action=decision.motion.action,
+            phrase=decision.phrase,
+            mode=decision.mode,
+            collided=collided,
+            seconds=round(seconds, 4),
+        )
+
+
+class RunRecord(BaseModel):
+    format: Literal[1] = 1
+    instruction: str
+    phrases: list[str]
+    labels: Literal["predicted", "simulator"]
+    status: Status
+    message: str
+    steps: list[StepRecord]
+
+    def write(self, path: Path) -> None:
+        with replacing(path) as scratch:
+            scratch.write_text(self.model_dump_json(indent=1), encoding="utf-8")

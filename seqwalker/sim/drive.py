@@ -1,0 +1,36 @@
+"""An agent and a simulator, in lockstep."""
+
+import time
+from collections.abc import Callable
+
+from seqwalker.agent import Agent
+from seqwalker.geometry import Frame
+from seqwalker.record import RunRecord, StepRecord
+from seqwalker.sim.protocol import Simulator
+
+
+def drive(
+    agent: Agent,
+    simulator: Simulator,
+    instruction: str,
+    watch: Callable[[int, Frame, StepRecord], None] | None = None,
+) -> RunRecord:
+    """Follow one instruction from where the robot stands, calling `watch` after each step."""
+    phrases, steps = agent.begin(instruction), []
+    while True:
+        frame = simulator.observe()
+        began = time.perf_counter()
+        decision = agent.step(frame)
+        seconds = time.perf_counter() - began
+        steps.append(StepRecord.of(frame.pose, decision, simulator.move(decision.motion), seconds))
+        if watch:
+            watch(len(steps) - 1, frame, steps[-1])
+        if decision.outcome:
+            return RunRecord(
+                instruction=instruction,
+                phrases=phrases,
+                labels=agent.config.perception.labels,
+                status=decision.outcome.status,
+                message=decision.outcome.message,
+                steps=steps,
+            )
