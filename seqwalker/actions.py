@@ -1,12 +1,12 @@
 """What the planner asks of the robot, and how an instruction can end."""
 
 from dataclasses import dataclass
-from enum import Enum
+from enum import StrEnum
 
 from seqwalker.geometry import Pose
 
 
-class Action(str, Enum):
+class Action(StrEnum):
     STOP = "stop"
     FORWARD = "forward"
     TURN_LEFT = "turn_left"
@@ -25,14 +25,14 @@ class Motion:
     """Where `TURN_BACK` ends."""
 
 
-class Mode(str, Enum):
+class Mode(StrEnum):
     """The paper's two navigation modes."""
 
     EXPLORE = "explore"
     VERIFY = "verify"
 
 
-class Status(str, Enum):
+class Status(StrEnum):
     """`SUCCEEDED` is the agent's own belief that it is done; only an evaluation knows the goal."""
 
     SUCCEEDED = "succeeded"

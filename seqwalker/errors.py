@@ -1,10 +1,26 @@
 """The one error that users are meant to see."""
 
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+
 from pydantic import ValidationError
 
 
 class InputError(ValueError):
     """Something that the user gave cannot be used. The message is one line and names the cause."""
+
+
+@contextmanager
+def one_line_errors() -> Iterator[None]:
+    """Wrap a program, so that bad input ends it with one line and status 2, and Ctrl-C quietly."""
+    try:
+        yield
+    except (InputError, OSError) as error:
+        print("seqwalker:", *str(error).split(), file=sys.stderr)
+        sys.exit(2)
+    except KeyboardInterrupt:
+        sys.exit(130)
 
 
 def cause(error: BaseException) -> str:

@@ -45,6 +45,10 @@ class RunRecord(BaseModel):
     message: str
     steps: list[StepRecord]
 
+    @property
+    def summary(self) -> str:
+        return f"{self.status.value}: {self.message} ({len(self.steps)} steps)"
+
     def write(self, path: Path) -> None:
         with replacing(path) as scratch:
             scratch.write_text(self.model_dump_json(indent=1), encoding="utf-8")

@@ -25,7 +25,11 @@ def doctor() -> None:
         *((name, is_downloaded(name), "the first run downloads it") for name in models),
         ("open_clip, for the paper's CLIP", find_spec("open_clip"), "pip install open_clip_torch"),
         ("ROS 2", find_spec("rclpy"), "make setup, in a checkout"),
-        ("the ROS packages", find_spec("seqwalker_interfaces"), "make setup; source scripts/env.sh"),
+        (
+            "the ROS packages",
+            find_spec("seqwalker_interfaces"),
+            "make setup; source scripts/env.sh",
+        ),
         ("cmake, to build them", shutil.which("cmake"), "sudo apt install cmake"),
     ]
     for name, found, remedy in needed + optional:

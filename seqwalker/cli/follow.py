@@ -26,7 +26,9 @@ def phrases(
 def run(
     text: Instruction,
     scene: Annotated[str, typer.Option(metavar="house:SEED|FILE.glb")] = DEFAULT_SCENE,
-    start: Annotated[str, typer.Option(metavar="X,Y,YAW_DEG", help="By default, in open space.")] = "",
+    start: Annotated[
+        str, typer.Option(metavar="X,Y,YAW_DEG", help="By default, in open space.")
+    ] = "",
     agent_name: AgentName = "learned",
     map_folder: Annotated[
         Path | None,
@@ -79,7 +81,7 @@ def run(
 
         record = drive(agent, simulator, instruction, watch)
         record.write(out / "run.json")
-    print(f"{record.status.value}: {record.message} ({len(record.steps)} steps; see {out})")
+    print(f"{record.summary}; see {out}")
     raise typer.Exit(record.status is not Status.SUCCEEDED)
 
 

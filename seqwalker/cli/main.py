@@ -5,7 +5,7 @@ import sys
 import typer
 
 from seqwalker.cli import doctor, follow, research
-from seqwalker.errors import InputError
+from seqwalker.errors import InputError, one_line_errors
 
 app = typer.Typer(
     help="Follow long, multi-task instructions with an RGB-D camera.",
@@ -25,11 +25,8 @@ dataset.command()(research.generate)
 
 
 def main() -> None:
-    try:
-        sys.exit(app(sys.argv[1:] or ["--help"], standalone_mode=False))
-    except typer.TyperException as error:
-        problem = error.format_message()
-    except (InputError, OSError) as error:
-        problem = str(error)
-    print("seqwalker:", *problem.split(), file=sys.stderr)
-    sys.exit(2)
+    with one_line_errors():
+        try:
+            sys.exit(app(sys.argv[1:] or ["--help"], standalone_mode=False))
+        except typer.TyperException as error:
+            raise InputError(error.format_message()) from error

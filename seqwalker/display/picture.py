@@ -66,11 +66,15 @@ class Painter:
             return list((cells * zoom + shift).ravel())
 
         labels = scene_map.labels
-        colours = np.where(labels[..., None], LABEL_COLOURS[labels], OCCUPANCY_COLOURS[scene_map.occupancy])
+        colours = np.where(
+            labels[..., None], LABEL_COLOURS[labels], OCCUPANCY_COLOURS[scene_map.occupancy]
+        )
         to_panel = np.column_stack([np.diag(zoom), shift])
         unknown = OCCUPANCY_COLOURS[0].tolist()
         panel = Image.fromarray(
-            cv2.warpAffine(colours, to_panel, (PANEL, PANEL), flags=cv2.INTER_NEAREST, borderValue=unknown)
+            cv2.warpAffine(
+                colours, to_panel, (PANEL, PANEL), flags=cv2.INTER_NEAREST, borderValue=unknown
+            )
         )
         draw = ImageDraw.Draw(panel)
         for label in np.flatnonzero(np.bincount(labels.ravel())[1:] >= MIN_NAMED_CELLS):
@@ -89,7 +93,9 @@ class Painter:
         reading = "   |   whole instruction" if step.phrase is None else ""
         draw.text((16, PANEL + 12), step.mode.value.upper(), MODE_COLOURS[step.mode], self._font)
         draw.text((120, PANEL + 12), f"step {len(self._path)}: {action}{reading}", INK, self._font)
-        draw.text((SIZE[0] - 16, PANEL + 12), f"{self._label_source} labels", FADED, self._font, "ra")
+        draw.text(
+            (SIZE[0] - 16, PANEL + 12), f"{self._label_source} labels", FADED, self._font, "ra"
+        )
         current = next((n for n, line in enumerate(self._lines) if line[0] == step.phrase), 0)
         first = max(0, min(current - LINES // 2, len(self._lines) - LINES))
         for row, (number, line) in enumerate(self._lines[first : first + LINES]):

@@ -17,11 +17,15 @@ class Video:
 
     def __init__(self, path: Path) -> None:
         # ffmpeg would take a relative name that starts with a dash for an option.
-        self._writer = imageio_ffmpeg.write_frames(str(path.resolve()), SIZE, fps=FRAMES_A_SECOND, quality=6)
+        self._writer = imageio_ffmpeg.write_frames(
+            str(path.resolve()), SIZE, fps=FRAMES_A_SECOND, quality=6
+        )
         self._writer.send(None)
+        self.pictures = 0
         self._last: Array | None = None
 
     def add(self, picture: Array) -> None:
+        self.pictures += 1
         self._last = np.ascontiguousarray(picture)
         self._writer.send(self._last)
 

@@ -17,7 +17,9 @@ def caption(name: str) -> str:
 
 
 class PatchLabeller:
-    def __init__(self, model: ImageTextModel, labels: Sequence[str], min_probability: float) -> None:
+    def __init__(
+        self, model: ImageTextModel, labels: Sequence[str], min_probability: float
+    ) -> None:
         self._texts = model.logit_scale * model.embed_texts([*map(caption, (*labels, *BACKGROUND))])
         self._count = len(labels)
         self._min_probability = min_probability

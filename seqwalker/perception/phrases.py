@@ -98,7 +98,10 @@ def _sentences(item: str) -> list[str]:
 
 def _mask(match: re.Match[str]) -> str:
     """Hide an abbreviation's stops, but for a last one that also ends the sentence."""
-    masked, after = match[0].replace(".", "_"), match.string[match.end() : match.end() + 20].lstrip()
+    masked, after = (
+        match[0].replace(".", "_"),
+        match.string[match.end() : match.end() + 20].lstrip(),
+    )
     opens = after[:1].isupper() or _COMMAND.match(after) or after.startswith("then ")
     if match["initials"] and match[0].lower() not in ("e.g.", "i.e.") and opens:
         return f"{masked[:-1]}."

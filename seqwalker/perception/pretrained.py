@@ -6,7 +6,8 @@ import transformers
 from huggingface_hub import snapshot_download, try_to_load_from_cache
 from huggingface_hub.utils.tqdm import enable_progress_bars
 
-from seqwalker.errors import InputError, cause
+from seqwalker.config import PerceptionConfig
+from seqwalker.errors import InputError, cause, one_line_errors
 
 MODEL_FILES = ["*.json", "*.safetensors", "*.model", "*.txt"]
 
@@ -32,3 +33,9 @@ def model_folder(name: str) -> str:
         )
     except Exception as error:  # The hub's and its HTTP client's errors share no base class.
         raise InputError(f"model {name} cannot be downloaded: {cause(error)}") from error
+
+
+if __name__ == "__main__":
+    with one_line_errors():
+        model_folder(PerceptionConfig().image_text_model)
+        model_folder(PerceptionConfig().language_model)

@@ -37,7 +37,11 @@ class Siglip:
         # SigLIP pools its last position, so it must be padded just as it was in training.
         length = self._text.config.max_position_embeddings
         tokens = self._tokenizer(
-            list(texts), padding="max_length", max_length=length, truncation=True, return_tensors="pt"
+            list(texts),
+            padding="max_length",
+            max_length=length,
+            truncation=True,
+            return_tensors="pt",
         )
         return unit(self._text(tokens["input_ids"].to(self._device)).pooler_output)
 

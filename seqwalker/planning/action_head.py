@@ -41,14 +41,18 @@ class ActionHead(nn.Module):
 
     def __init__(self, width: int, map_channels: int, map_cells: int, cues: int) -> None:
         super().__init__()
-        self.overview = nn.Sequential(nn.Linear(map_channels * map_cells, width), nn.LayerNorm(width), nn.ReLU())
+        self.overview = nn.Sequential(
+            nn.Linear(map_channels * map_cells, width), nn.LayerNorm(width), nn.ReLU()
+        )
         self.cues = nn.Sequential(nn.Linear(cues, width // 4), nn.ReLU())
         self.places = nn.Parameter(0.3 * torch.randn(map_cells, map_channels))
         sensed = width + width // 4
         self.first = nn.GRU(sensed, width, batch_first=True)
         self.to_words = Attention(width, WIDTH)
         self.to_cells = Attention(WIDTH, map_channels)
-        self.fuse = nn.Sequential(nn.Linear(width + sensed + 2 * WIDTH, width), nn.LayerNorm(width), nn.ReLU())
+        self.fuse = nn.Sequential(
+            nn.Linear(width + sensed + 2 * WIDTH, width), nn.LayerNorm(width), nn.ReLU()
+        )
         self.second = nn.GRU(width, width, batch_first=True)
 
     def forward(

@@ -20,7 +20,8 @@ class ContextualAttention(nn.Module):
         self.key = _convolution(channels, channels, 3, groups=self.HEADS)
         self.value = nn.Conv2d(channels, channels, 1)
         self.weights = nn.Sequential(
-            _convolution(2 * channels, channels // 2, 1), nn.Conv2d(channels // 2, 9 * self.HEADS, 1)
+            _convolution(2 * channels, channels // 2, 1),
+            nn.Conv2d(channels // 2, 9 * self.HEADS, 1),
         )
 
     def forward(self, x: Tensor) -> Tensor:

@@ -71,7 +71,9 @@ class Policy(nn.Module):
             map_features, cues, reading.words, reading.mask, text, lengths, state
         )
         progress = self.progress(features)[:, 0].sigmoid()
-        return Prediction(self.actions(features), progress, self.target(features), reading.named, state)
+        return Prediction(
+            self.actions(features), progress, self.target(features), reading.named, state
+        )
 
     @torch.inference_mode()
     def step(self, queries: Sequence[Query]) -> tuple[Array, Array]:

@@ -26,7 +26,7 @@ class _Step(NamedTuple):
 
 
 class Planner:
-    """What to ask of perception for the next step."""
+    """After `begin` and each `step`, `request` is what to ask of perception for the next step."""
 
     def __init__(self, config: Config) -> None:
         self._config = config

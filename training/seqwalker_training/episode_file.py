@@ -129,7 +129,9 @@ def _json(path: Path) -> bytes:
     try:
         return gzip.decompress(path.read_bytes())
     except (OSError, EOFError, zlib.error) as error:
-        raise InputError(f"episode file {path} is not a readable .json.gz: {cause(error)}") from error
+        raise InputError(
+            f"episode file {path} is not a readable .json.gz: {cause(error)}"
+        ) from error
 
 
 def _position(point: Point) -> Position:

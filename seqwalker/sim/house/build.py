@@ -83,7 +83,9 @@ def _shell(rng: Random, house: House, number: int, trim: Material) -> Model:
             for stretch in _without(strip.span(1 - axis), gaps):
                 piece = strip.with_span(1 - axis, *stretch)
                 _block(model, piece, (0, DOOR_HEIGHT_M), wall)
-                skirting = (low + 0.01, span[1] + 0.01) if edge == low else (span[0] - 0.01, high - 0.01)
+                skirting = (
+                    (low + 0.01, span[1] + 0.01) if edge == low else (span[0] - 0.01, high - 0.01)
+                )
                 _block(model, piece.with_span(axis, *skirting), (0, 0.07), trim)
     return model
 

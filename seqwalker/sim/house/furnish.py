@@ -7,25 +7,25 @@ from seqwalker.sim.house.plan import HALLWAY, WALL_M, Doorway, Item, Rect, Room
 
 CONTENTS: dict[str, dict[str, float]] = {
     "living room": {
-        **{"sofa": 1, "television": 0.9, "coffee table": 0.8, "fireplace": 0.5, "armchair": 0.7},
-        **{"bookshelf": 0.3, "piano": 0.15, "floor lamp": 0.6, "potted plant": 0.6},
+        "sofa": 1, "television": 0.9, "coffee table": 0.8, "fireplace": 0.5, "armchair": 0.7,
+        "bookshelf": 0.3, "piano": 0.15, "floor lamp": 0.6, "potted plant": 0.6,
     },
     "bedroom": {
-        **{"bed": 1, "wardrobe": 0.8, "nightstand": 0.8, "chest of drawers": 0.7, "desk": 0.2},
-        **{"armchair": 0.2, "television": 0.15, "floor lamp": 0.3, "potted plant": 0.2},
+        "bed": 1, "wardrobe": 0.8, "nightstand": 0.8, "chest of drawers": 0.7, "desk": 0.2,
+        "armchair": 0.2, "television": 0.15, "floor lamp": 0.3, "potted plant": 0.2,
     },
     "kitchen": {
-        **{"kitchen counter": 1, "refrigerator": 1, "stove": 1, "sink": 1, "trash can": 0.7},
-        **{"washing machine": 0.15, "chair": 0.3, "potted plant": 0.2},
+        "kitchen counter": 1, "refrigerator": 1, "stove": 1, "sink": 1, "trash can": 0.7,
+        "washing machine": 0.15, "chair": 0.3, "potted plant": 0.2,
     },
     "bathroom": {"bathtub": 0.9, "toilet": 1, "sink": 1, "washing machine": 0.3, "trash can": 0.4},
     "dining room": {
-        **{"dining table": 1, "chest of drawers": 0.5, "fireplace": 0.3, "chair": 0.5},
-        **{"floor lamp": 0.4, "potted plant": 0.6},
+        "dining table": 1, "chest of drawers": 0.5, "fireplace": 0.3, "chair": 0.5,
+        "floor lamp": 0.4, "potted plant": 0.6,
     },
     "office": {
-        **{"desk": 1, "bookshelf": 0.8, "chair": 0.8, "sofa": 0.2, "trash can": 0.5},
-        **{"floor lamp": 0.4, "potted plant": 0.4},
+        "desk": 1, "bookshelf": 0.8, "chair": 0.8, "sofa": 0.2, "trash can": 0.5,
+        "floor lamp": 0.4, "potted plant": 0.4,
     },
     "laundry room": {"washing machine": 1, "sink": 0.6, "wardrobe": 0.4, "trash can": 0.6},
     "music room": {"piano": 1, "armchair": 0.6, "chair": 0.6, "bookshelf": 0.4, "floor lamp": 0.5},

@@ -24,7 +24,9 @@ def lay_out(rng: Random) -> tuple[list[Room], list[Doorway]]:
         outline = Rect(0, 0, math.sqrt(area_m2 * aspect), math.sqrt(area_m2 / aspect))
         hallways: list[Rect] = []
         rects = _divide(rng, outline, count, hallways)
-        if any(min(rect.size) < MIN_ROOM_M or max(rect.size) > 2 * min(rect.size) for rect in rects):
+        if any(
+            min(rect.size) < MIN_ROOM_M or max(rect.size) > 2 * min(rect.size) for rect in rects
+        ):
             continue
         rects.sort(key=lambda rect: -rect.area * rng.uniform(0.9, 1.1))
         kinds = sorted(ROOM_KINDS[:count], key=lambda kind: (*BY_SIZE, kind).index(kind))

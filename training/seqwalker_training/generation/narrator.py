@@ -43,7 +43,10 @@ class Narrator:
         return [*turn, *passing, self.say("goal", item=self._item(item))]
 
     def to_door(self, facts: DoorFacts, passed: Passed) -> list[str]:
-        rooms = {"leaving": f"the {self.say(facts.leaving)}", "entering": f"the {self.say(facts.entering)}"}
+        rooms = {
+            "leaving": f"the {self.say(facts.leaving)}",
+            "entering": f"the {self.say(facts.entering)}",
+        }
         if facts.leaving == facts.entering:
             rooms["entering"] = f"the next {self.say(facts.entering)}"
         noun, turn = self.say("doorway"), self.turn(facts.direction)
@@ -51,7 +54,9 @@ class Narrator:
         if facts.wall == "end":
             door = self.say("end", door=noun)
         elif facts.wall:
-            door = self.say("counted", ordinal=ORDINALS[facts.ordinal - 1], door=noun, side=facts.wall)
+            door = self.say(
+                "counted", ordinal=ORDINALS[facts.ordinal - 1], door=noun, side=facts.wall
+            )
         elif facts.beside and (facts.ambiguous or self._chance(0.5)):
             door = f"the {noun} {self.say('beside')} {self._item(facts.beside)}"
         elif not passing and self._chance(0.3):

@@ -96,7 +96,9 @@ class RouteMaker:
         house, origin = self._house, walk.goals[-1] if walk.goals else walk.pose.xy
         rooms, doors = [house.room_at(origin)], []
         for _ in range(self._rng.choice(DOORWAYS_A_TASK)):
-            onward = [d for d in house.doorways_of(rooms[-1]) if d.other_room(rooms[-1]) not in rooms]
+            onward = [
+                d for d in house.doorways_of(rooms[-1]) if d.other_room(rooms[-1]) not in rooms
+            ]
             if not onward:
                 raise _DeadEndError
             doors.append(self._rng.choice(onward))
@@ -104,10 +106,14 @@ class RouteMaker:
         if house.rooms[rooms[-1]].kind == HALLWAY or not house.items_in(rooms[-1]):
             raise _DeadEndError
         item = self._rng.choice(house.items_in(rooms[-1]))
-        ends = [door.inside(room, PAST_DOORWAY_M) for door, room in zip(doors, rooms[1:], strict=True)]
+        ends = [
+            door.inside(room, PAST_DOORWAY_M) for door, room in zip(doors, rooms[1:], strict=True)
+        ]
         goal = self._spot_by(item, [origin, *ends][-1])
         shortest_m = self._simulator.geodesic_m(goal, origin)
-        by_doors_m = np.linalg.norm(np.diff([origin, *(d.centre for d in doors), goal], axis=0), axis=1)
+        by_doors_m = np.linalg.norm(
+            np.diff([origin, *(d.centre for d in doors), goal], axis=0), axis=1
+        )
         if not TASK_M[0] <= shortest_m <= TASK_M[1] or by_doors_m.sum() > MAX_DETOUR * shortest_m:
             raise _DeadEndError
 
@@ -136,7 +142,9 @@ class RouteMaker:
         walk = self._maybe_turn_first(walk, direction())
         others = [p for p in self._passed(walk, goal, {item.room}, item.room) if p[0] is not item]
         clauses = self._narrator.to_item(direction(), others, item)
-        return self._drive(walk, clauses, Pose(*goal, 0).turned(Pose(*goal, 0).bearing_rad(item.rect.centre)))
+        return self._drive(
+            walk, clauses, Pose(*goal, 0).turned(Pose(*goal, 0).bearing_rad(item.rect.centre))
+        )
 
     def _maybe_turn_first(self, walk: _Walk, direction: Direction) -> _Walk:
         """Now and then a turn gets a sentence of its own, as in real instructions."""

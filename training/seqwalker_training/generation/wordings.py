@@ -49,7 +49,8 @@ WORDINGS = {
         "straight ahead|in front of you|ahead of you|directly ahead", test="just ahead"
     ),
     "where bear": Wordings(
-        "ahead on your {side}|slightly to your {side}|ahead and to the {side}|a little to the {side}",
+        "ahead on your {side}|slightly to your {side}|ahead and to the {side}"
+        "|a little to the {side}",
         val="somewhat to the {side}",
     ),
     "where turn": Wordings(

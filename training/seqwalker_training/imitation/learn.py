@@ -19,9 +19,7 @@ BUCKET = 96
 MAX_GRADIENT_NORM = 2.0
 
 
-def batches(
-    recordings: Sequence[Recording], frames: int, rng: Random
-) -> Iterator[list[Recording]]:
+def batches(recordings: Sequence[Recording], frames: int, rng: Random) -> Iterator[list[Recording]]:
     """Endless batches, of at least this many frames each."""
     batch: list[Recording] = []
     while True:
@@ -71,7 +69,9 @@ class Learner:
         used, text = np.unique(steps.text, return_inverse=True)
         texts = [tensor(self._tokens[index]) for index in used]
         lengths = [len(recording) for recording in batch]
-        predicted = self.policy(tensor(steps.crops), tensor(steps.cues), texts, tensor(text), lengths)
+        predicted = self.policy(
+            tensor(steps.crops), tensor(steps.cues), texts, tensor(text), lengths
+        )
 
         changes = np.concatenate([np.diff(r.action, prepend=-1) != 0 for r in batch])
         weights = tensor(np.where(changes, config.inflection_weight, 1)).float()
@@ -79,7 +79,9 @@ class Learner:
         progress = functional.mse_loss(predicted.progress, tensor(steps.progress).float())
         target = functional.smooth_l1_loss(predicted.target, tensor(steps.target).float(), beta=0.5)
         named = self._named[used].to(device)
-        naming = functional.binary_cross_entropy_with_logits(predicted.named, named) * named.shape[1]
+        naming = (
+            functional.binary_cross_entropy_with_logits(predicted.named, named) * named.shape[1]
+        )
         return {
             "action": (errors * weights).sum() / weights.sum(),
             "progress": config.progress_weight * progress,

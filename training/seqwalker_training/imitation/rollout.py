@@ -80,7 +80,9 @@ def roll_out(
                 if expert is Action.STOP and not last:
                     label = expert_action(simulator, episode.legs[number + 1])
             index, target = lesson.text_index[text], pose.to_local(leg.end.xy)
-            steps.append((local_map.crops, cues, index, POLICY_ACTIONS.index(label), progress, target))
+            steps.append(
+                (local_map.crops, cues, index, POLICY_ACTIONS.index(label), progress, target)
+            )
 
             move = choose_move(probabilities, config.planner, rng, context.last_action, blocked)
             if step >= patience or rng.random() < lesson.expert_share:

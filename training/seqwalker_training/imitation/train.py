@@ -47,7 +47,9 @@ def train(episode_file: Path, config: Config, out: Path, progress: Progress) -> 
 
     def order(number: int) -> Future[None]:
         start = number * plan.episodes_per_round
-        chosen = [episodes[n % len(episodes)] for n in range(start, start + plan.episodes_per_round)]
+        chosen = [
+            episodes[n % len(episodes)] for n in range(start, start + plan.episodes_per_round)
+        ]
         read = {text: tokens[text] for episode in chosen for text in _texts(episode, config)}
         share = plan.expert_decay ** max(0, number + 1 - TEACHER_FORCED_ROUNDS)
         weights = {key: value.cpu().numpy().copy() for key, value in policy.state_dict().items()}
@@ -63,7 +65,9 @@ def train(episode_file: Path, config: Config, out: Path, progress: Progress) -> 
             pending = order(number + 1) if number + 1 < plan.rounds else None
             kept[number] = load_recordings(shard(number))
             kept.pop(number - plan.buffer_rounds, None)
-            losses = _learn_round(learner, [r for part in kept.values() for r in part], config, number)
+            losses = _learn_round(
+                learner, [r for part in kept.values() for r in part], config, number
+            )
             save_policy(policy, config, checkpoint)
             save_state(learner, number + 1, run, out / "state.safetensors")
             frames = sum(map(len, kept[number]))
@@ -93,6 +97,8 @@ def _learn_round(learner: Learner, recordings: list[Recording], config: Config, 
     torch.manual_seed(rng.getrandbits(32))
     updates = math.ceil(plan.learn_frames / plan.batch_frames)
     totals: Counter[str] = Counter()
-    for update, batch in zip(range(updates), batches(recordings, plan.batch_frames, rng), strict=False):
+    for update, batch in zip(
+        range(updates), batches(recordings, plan.batch_frames, rng), strict=False
+    ):
         totals.update(learner.step(batch, (number + update / updates) / plan.rounds))
     return ", ".join(f"{name} {total / updates:.3f}" for name, total in totals.items())

@@ -28,7 +28,9 @@ def refrigerator(m: Model, rng: Random, w: float, d: float, colour: str) -> None
     for z_span in ((0.07, seam_m - 0.012), (seam_m + 0.012, top_m)):
         m.box((-w, w), (d - 0.1, d - 0.05), z_span, body)
     for low, high in ((seam_m - 0.45, seam_m - 0.07), (seam_m + 0.07, seam_m + 0.42)):
-        m.rod((w - 0.08, d - 0.02, low), (w - 0.08, d - 0.02, high), 0.018, paint("grey").shaded(0.6))
+        m.rod(
+            (w - 0.08, d - 0.02, low), (w - 0.08, d - 0.02, high), 0.018, paint("grey").shaded(0.6)
+        )
     if seam_m < 1:
         m.box((-0.2, 0.02), (d - 0.05, d - 0.045), (1.0, 1.32), GLASS)
     for magnet in rng.sample(["red", "yellow", "blue", "green"], 3):
@@ -52,7 +54,9 @@ def stove(m: Model, rng: Random, w: float, d: float, colour: str) -> None:
     m.rod((-w + 0.06, d - 0.015, 0.68), (w - 0.06, d - 0.015, 0.68), 0.015, STEEL)
     for left, right in split((-w + 0.04, w - 0.04), 5):
         x = (left + right) / 2
-        m.rod((x, d - 0.05, 0.81), (x, d - 0.02, 0.81), 0.025, STEEL if colour == "black" else BLACK)
+        m.rod(
+            (x, d - 0.05, 0.81), (x, d - 0.02, 0.81), 0.025, STEEL if colour == "black" else BLACK
+        )
     if rng.random() < 0.6:
         m.rod((w / 2, 0.2, 0.93), (w / 2, 0.2, 1.05), 0.1, paint(rng.choice(["red", "silver"])))
 

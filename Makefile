@@ -1,0 +1,28 @@
+SHELL := bash
+IN_ENV := source scripts/env.sh &&
+
+.PHONY: demo sim setup test test-slow lint clean
+
+demo: setup
+	@$(IN_ENV) exec python -m seqwalker_bringup.demo
+
+# Takes the launch file's arguments: make sim ARGS="scene:=house:7"
+sim: setup
+	@$(IN_ENV) exec python -m seqwalker_bringup.runner $(ARGS)
+
+setup:
+	@scripts/setup.sh
+
+test: lint
+	$(IN_ENV) pytest -m "not slow"
+
+test-slow: setup
+	$(IN_ENV) pytest -m slow
+
+lint: setup
+	$(IN_ENV) ruff check . && ruff format --check .
+	$(IN_ENV) mypy
+	$(IN_ENV) lint-imports
+
+clean:
+	rm -rf .venv ros2_ws/build ros2_ws/install ros2_ws/log

@@ -1,0 +1,1 @@
+"""Publishes a simulator as a robot's topics."""

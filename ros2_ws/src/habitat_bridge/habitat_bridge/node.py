@@ -1,0 +1,89 @@
+"""A simulator as a robot: camera and odometry topics out, actions in, in lockstep."""
+
+from nav_msgs.msg import Odometry
+from sensor_msgs.msg import CameraInfo, Image
+from seqwalker_interfaces import msg
+from seqwalker_interfaces.srv import ExpertAction, ResetSimulator
+from std_msgs.msg import Header
+
+from seqwalker.errors import InputError
+from seqwalker.options import DEFAULT_SCENE, parse_start
+from seqwalker.sim.mesh import MeshSimulator, load_scene
+from seqwalker.sim.protocol import Simulator
+from seqwalker_ros import convert, qos
+from seqwalker_ros.node import StageNode, spin
+
+IDLE_PERIOD_S = 0.5
+"""A camera does not fall silent when the robot rests, and a late subscriber needs a frame."""
+
+
+class BridgeNode(StageNode):
+    def __init__(self) -> None:
+        super().__init__("bridge")
+
+    def load(self) -> None:
+        if (simulator := self.setting("simulator", "mesh")) != "mesh":
+            raise InputError(f"there is no simulator {simulator!r}; use mesh")
+        self._reset(self.setting("scene", DEFAULT_SCENE), self.setting("start", ""))
+
+    def connect(self) -> None:
+        self._color = self.create_publisher(Image, "color", qos.LIVE)
+        self._depth = self.create_publisher(Image, "depth", qos.LIVE)
+        self._labels = self.create_publisher(Image, "true_labels", qos.LIVE)
+        self._info = self.create_publisher(CameraInfo, "camera_info", qos.LIVE)
+        self._odometry = self.create_publisher(Odometry, "odom", qos.LIVE)
+        self._results = self.create_publisher(msg.MotionResult, "motion_result", qos.LATEST)
+        on_command = self.while_active(self._move)
+        self.create_subscription(msg.MotionCommand, "motion_command", on_command, qos.LIVE)
+        self._idle = self.create_timer(IDLE_PERIOD_S, self.while_active(self._publish))
+        self.create_service(ResetSimulator, "~/reset", self._on_reset)
+        self.create_service(ExpertAction, "~/expert_action", self._on_expert)
+
+    def _reset(self, scene: str, start: str) -> None:
+        pose = parse_start(start)
+        simulator = MeshSimulator(load_scene(scene), self.config) if scene else self._simulator
+        simulator.reset(pose)
+        self._simulator: Simulator = simulator
+        self._frame = simulator.observe()
+
+    def _move(self, command: msg.MotionCommand) -> None:
+        collided = self._simulator.move(convert.motion_from_msg(command))
+        ended = self.get_clock().now().to_msg()
+        self._frame = self._simulator.observe()
+        self._publish()
+        self._idle.reset()
+        self._results.publish(msg.MotionResult(ended=ended, id=command.id, collided=collided))
+
+    def _publish(self) -> None:
+        frame, stamp = self._frame, self.get_clock().now().to_msg()
+        optical = Header(stamp=stamp, frame_id="camera_optical_frame")
+        odometry = Odometry(header=Header(stamp=stamp, frame_id="map"), child_frame_id="base_link")
+        odometry.pose.pose = convert.pose_to_msg(frame.pose)
+        self._odometry.publish(odometry)
+        self._info.publish(convert.intrinsics_to_msg(frame.intrinsics, optical))
+        self._depth.publish(convert.image_to_msg(frame.depth_m, "32FC1", optical))
+        self._color.publish(convert.image_to_msg(frame.rgb, "rgb8", optical))
+        if frame.true_labels is not None:
+            self._labels.publish(convert.image_to_msg(frame.true_labels, "mono8", optical))
+
+    def _on_reset(
+        self, request: ResetSimulator.Request, response: ResetSimulator.Response
+    ) -> ResetSimulator.Response:
+        try:
+            self._reset(request.scene, request.start)
+        except InputError as error:
+            return ResetSimulator.Response(success=False, message=str(error))
+        return ResetSimulator.Response(success=True)
+
+    def _on_expert(
+        self, request: ExpertAction.Request, response: ExpertAction.Response
+    ) -> ExpertAction.Response:
+        goal = request.goal_x, request.goal_y
+        geodesic_m = self._simulator.geodesic_m(self._simulator.pose.xy, goal)
+        return ExpertAction.Response(
+            action=self._simulator.expert_action(goal).value, geodesic_m=geodesic_m
+        )
+
+
+def main() -> None:
+    spin(BridgeNode)

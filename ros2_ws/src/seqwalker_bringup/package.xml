@@ -1,0 +1,21 @@
+<?xml version="1.0"?>
+<package format="3">
+  <name>seqwalker_bringup</name>
+  <version>0.1.0</version>
+  <description>Launch files, parameters and the RViz layout.</description>
+  <maintainer email="maintainers@users.noreply.seqwalker.example">SeqWalker maintainers</maintainer>
+  <license>Apache-2.0</license>
+
+  <exec_depend>ament_index_python</exec_depend>
+  <exec_depend>launch</exec_depend>
+  <exec_depend>launch_ros</exec_depend>
+  <exec_depend>habitat_bridge</exec_depend>
+  <exec_depend>seqwalker_client</exec_depend>
+  <exec_depend>seqwalker_mapping</exec_depend>
+  <exec_depend>seqwalker_perception</exec_depend>
+  <exec_depend>seqwalker_planner</exec_depend>
+
+  <export>
+    <build_type>ament_python</build_type>
+  </export>
+</package>

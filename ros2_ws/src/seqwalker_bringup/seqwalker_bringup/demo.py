@@ -1,0 +1,71 @@
+"""Start the graph on a generated house, send it a three-task instruction, and film the run."""
+
+import signal
+import sys
+from contextlib import closing
+from pathlib import Path
+
+import rclpy
+from rclpy.signals import SignalHandlerOptions
+from sensor_msgs.msg import Image
+
+from seqwalker.actions import Status
+from seqwalker.display.terminal import console, following
+from seqwalker.display.video import Video
+from seqwalker.errors import one_line_errors
+from seqwalker.record import RunRecord, StepRecord
+from seqwalker_bringup.graph import sim_graph
+from seqwalker_bringup.runner import running
+from seqwalker_client.client import Client
+from seqwalker_ros import convert, qos
+
+SCENE, START, LABELS = "house:0", "", "predicted"
+INSTRUCTION = "Turn left."
+OUT = Path("runs/demo")
+
+
+def follow_and_film(client: Client, instruction: str, out: Path) -> RunRecord:
+    steps: list[StepRecord] = []
+    with closing(Video(out / "run.mp4")) as video:
+
+        def film(image: Image) -> None:
+            video.add(convert.image_from_msg(image, "rgb8"))
+
+        client.node.create_subscription(Image, "debug_image", film, qos.LIVE)
+        with console().status("starting the nodes"):
+            client.wait_until_ready()
+        phrases = client.send(instruction)
+        with following(phrases) as report:
+
+            def on_step(step: StepRecord) -> None:
+                report(len(steps), step.phrase, step.mode.value, step.action.value)
+                steps.append(step)
+
+            outcome = client.wait(on_step)
+        client.spin_until(lambda: video.pictures >= len(steps), timeout_s=3)
+    return RunRecord(
+        instruction=instruction,
+        phrases=phrases,
+        labels=LABELS,
+        status=outcome.status,
+        message=outcome.message,
+        steps=steps,
+    )
+
+
+def main() -> None:
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    arguments = {"scene": SCENE, "start": START, "labels": LABELS, "log_level": "warn"}
+    with one_line_errors(), running(sim_graph(arguments)):
+        OUT.mkdir(parents=True, exist_ok=True)
+        rclpy.init(signal_handler_options=SignalHandlerOptions.NO)
+        with closing(Client()) as client:
+            record = follow_and_film(client, INSTRUCTION, OUT)
+        rclpy.shutdown()
+    record.write(OUT / "run.json")
+    print(f"{record.summary}; the video is {OUT / 'run.mp4'}")
+    sys.exit(record.status is not Status.SUCCEEDED)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,71 @@
+"""The graph, described once. The launch file and the runner both read it."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from pathlib import Path
+
+from ament_index_python.packages import get_package_share_directory
+
+from seqwalker.errors import InputError
+from seqwalker.options import DEFAULT_SCENE
+
+NAMESPACE = "/seqwalker"
+ARGUMENTS = {
+    "simulator": ("mesh", "Which simulator."),
+    "scene": (DEFAULT_SCENE, "house:SEED, or a GLB file."),
+    "start": ("", "X,Y,YAW_DEG. By default, in open space."),
+    "agent": ("learned", "Which agent drives."),
+    "config": ("", "default, paper, or a YAML file. By default, the parameter file's."),
+    "labels": ("", "predicted or simulator. By default, the config's."),
+    "map": ("", "The map's folder: loaded if it exists, and where save_map saves by default."),
+    "params_file": ("", "A parameter file to use in the place of config/seqwalker.yaml."),
+    "autostart": ("true", "Whether the nodes configure and activate themselves."),
+    "log_level": ("info", "debug, info, warn or error."),
+}
+"""Each launch argument's default and description."""
+SENSOR_TOPICS = {
+    "color": "/camera/color/image_raw",
+    "camera_info": "/camera/color/camera_info",
+    "depth": "/camera/depth/image_raw",
+    "true_labels": "/camera/labels/image_raw",
+    "odom": "/odom",
+}
+
+
+@dataclass(frozen=True)
+class NodeSpec:
+    package: str
+    name: str
+    """Of the executable and of the node."""
+    params_file: Path
+    parameters: dict[str, str | bool]
+    """These override the file's."""
+    remappings: dict[str, str]
+    log_level: str
+
+
+def sim_graph(given: Mapping[str, str]) -> list[NodeSpec]:
+    """The agent's three nodes, and a simulator for a robot."""
+    if unknown := given.keys() - ARGUMENTS.keys():
+        raise InputError(f"there is no argument {min(unknown)}; there are {', '.join(ARGUMENTS)}")
+    value = {name: given.get(name, default) for name, (default, _) in ARGUMENTS.items()}
+    if value["agent"] != "learned":
+        raise InputError(f"there is no agent {value['agent']!r}; use learned")
+    shipped = Path(get_package_share_directory("seqwalker_bringup"), "config", "seqwalker.yaml")
+    params_file = Path(value["params_file"] or shipped)
+    if not params_file.is_file():
+        raise InputError(f"params_file {params_file} is no file")
+
+    def node(package: str, name: str, **own: str) -> NodeSpec:
+        texts = {"config": value["config"], "perception.labels": value["labels"], **own}
+        parameters: dict[str, str | bool] = {key: text for key, text in texts.items() if text}
+        parameters["autostart"] = value["autostart"].lower() != "false"
+        return NodeSpec(package, name, params_file, parameters, SENSOR_TOPICS, value["log_level"])
+
+    simulator, scene = value["simulator"], value["scene"]
+    return [
+        node("habitat_bridge", "bridge", simulator=simulator, scene=scene, start=value["start"]),
+        node("seqwalker_perception", "perception"),
+        node("seqwalker_mapping", "mapping", scene=scene, map_folder=value["map"]),
+        node("seqwalker_planner", "planner"),
+    ]

@@ -1,0 +1,70 @@
+"""Start the graph where there is no `ros2` command. It takes the launch file's NAME:=VALUE."""
+
+import json
+import os
+import signal
+import subprocess
+import sys
+import time
+from collections.abc import Iterator, Sequence
+from contextlib import ExitStack, contextmanager
+from pathlib import Path
+
+from ament_index_python.packages import get_package_prefix
+
+from seqwalker.errors import InputError, one_line_errors
+from seqwalker_bringup.graph import NAMESPACE, NodeSpec, sim_graph
+
+GRACE_S = 10
+
+
+@contextmanager
+def running(graph: Sequence[NodeSpec]) -> Iterator[dict[str, subprocess.Popen[bytes]]]:
+    """Each node's process, by name. They all end with the block."""
+    profile = os.environ.get("FASTRTPS_DEFAULT_PROFILES_FILE")
+    if profile and not Path(profile).is_file():
+        raise InputError(f"{profile} is missing, and without it ROS traffic would leave loopback")
+    with ExitStack() as stack:
+        processes = {}
+        for spec in graph:
+            processes[spec.name] = subprocess.Popen(_command(spec))
+            stack.callback(_end, processes[spec.name])
+        yield processes
+
+
+def parse_arguments(words: Sequence[str]) -> dict[str, str]:
+    if malformed := [word for word in words if ":=" not in word]:
+        raise InputError(f"argument {malformed[0]!r} is not NAME:=VALUE")
+    return dict(word.split(":=", 1) for word in words)
+
+
+def _command(spec: NodeSpec) -> list[str]:
+    executable = Path(get_package_prefix(spec.package), "lib", spec.package, spec.name)
+    command = [sys.executable, str(executable), "--ros-args", "--log-level", spec.log_level]
+    command += ["--params-file", str(spec.params_file)]
+    for name, target in {"__ns": NAMESPACE, **spec.remappings}.items():
+        command += ["-r", f"{name}:={target}"]
+    for name, value in spec.parameters.items():
+        command += ["-p", f"{spec.name}:{name}:={json.dumps(value, ensure_ascii=False)}"]
+    return command
+
+
+def _end(process: subprocess.Popen[bytes]) -> None:
+    process.terminate()
+    try:
+        process.wait(GRACE_S)
+    except subprocess.TimeoutExpired:
+        process.kill()
+        process.wait()
+
+
+def main() -> None:
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    with one_line_errors(), running(sim_graph(parse_arguments(sys.argv[1:]))) as processes:
+        while not (ended := [name for name, node in processes.items() if node.poll() is not None]):
+            time.sleep(0.2)
+        sys.exit(f"seqwalker: the {ended[0]} node ended")
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,97 @@
+"""Send an instruction through the service, and follow it to its end."""
+
+import time
+from collections.abc import Callable
+from typing import Any
+
+import rclpy
+from rclpy.node import Node
+from seqwalker_interfaces import msg
+from seqwalker_interfaces.srv import SendInstruction
+from std_msgs.msg import Header
+from std_srvs.srv import Trigger
+
+from seqwalker.actions import Outcome, Status
+from seqwalker.errors import InputError
+from seqwalker.record import StepRecord
+from seqwalker_ros import convert, qos
+
+SILENCE_S = 15.0
+"""A planner with no heartbeat for this long is gone."""
+
+
+class Client:
+    """Blocks, and spins `node` while it waits. Call `rclpy.init()` first."""
+
+    def __init__(self, namespace: str = "/seqwalker") -> None:
+        self.node = Node("client", namespace=namespace)
+        self._send = self.node.create_client(SendInstruction, "send_instruction")
+        self._cancel = self.node.create_client(Trigger, "cancel")
+        self._latest = msg.Status(state=msg.Status.STARTING, message="no planner has answered")
+        self._id: int | None = None
+        self._statuses: dict[int, msg.Status] = {}
+        self._steps: list[msg.Step] = []
+        self._heard_s = time.monotonic()
+        self.node.create_subscription(msg.Status, "status", self._on_status, qos.RECENT)
+        self.node.create_subscription(msg.Step, "step", self._steps.append, qos.RECENT)
+        self.node.create_subscription(Header, "heartbeat", self._on_heartbeat, qos.LIVE)
+
+    def wait_until_ready(self, timeout_s: float = 300) -> None:
+        """Raises `InputError` with the reason if a node could not start."""
+        if not self.spin_until(lambda: self._latest.state != msg.Status.STARTING, timeout_s):
+            raise TimeoutError(f"SeqWalker is not ready: {self._latest.message}")
+        if self._latest.state == msg.Status.UNAVAILABLE:
+            raise InputError(self._latest.message)
+
+    def send(self, instruction: str) -> list[str]:
+        """Start an instruction and return its phrases. Raises `InputError` if it is rejected."""
+        self._steps.clear()
+        answer = self._call(self._send, SendInstruction.Request(instruction=instruction))
+        if not answer.accepted:
+            raise InputError(answer.message)
+        self._id, self._heard_s = answer.instruction_id, time.monotonic()
+        return list(answer.phrases)
+
+    def wait(self, on_step: Callable[[StepRecord], None] | None = None) -> Outcome:
+        """Wait for the last instruction sent to end."""
+        if self._id is None:
+            raise RuntimeError("no instruction has been sent")
+        seen = 0
+        while time.monotonic() - self._heard_s < SILENCE_S:
+            rclpy.spin_once(self.node, timeout_sec=0.1)
+            while self._steps:
+                step = self._steps.pop(0)
+                if step.id.instruction == self._id:
+                    seen = step.id.step + 1
+                    if on_step:
+                        on_step(convert.step_record(step))
+            status = self._statuses.get(self._id)
+            if status and status.state != msg.Status.RUNNING and seen >= status.steps:
+                return Outcome(Status(status.state), status.message)
+        return Outcome(Status.NODE_FAILED, "the planner's heartbeat stopped")
+
+    def cancel(self) -> bool:
+        """Stop the robot. False if it had no instruction."""
+        return bool(self._call(self._cancel, Trigger.Request()).success)
+
+    def spin_until(self, condition: Callable[[], object], timeout_s: float) -> bool:
+        deadline_s = time.monotonic() + timeout_s
+        while not condition() and time.monotonic() < deadline_s:
+            rclpy.spin_once(self.node, timeout_sec=0.05)
+        return bool(condition())
+
+    def close(self) -> None:
+        self.node.destroy_node()
+
+    def _call(self, service: Any, request: Any) -> Any:
+        if service.wait_for_service(SILENCE_S):
+            answer = service.call_async(request)
+            if self.spin_until(answer.done, SILENCE_S):
+                return answer.result()
+        raise TimeoutError(f"{service.srv_name} did not answer")
+
+    def _on_status(self, status: msg.Status) -> None:
+        self._latest = self._statuses[status.instruction_id] = status
+
+    def _on_heartbeat(self, heartbeat: Header) -> None:
+        self._heard_s = time.monotonic()

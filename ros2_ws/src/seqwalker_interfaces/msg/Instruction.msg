@@ -1,0 +1,3 @@
+# From the planner to perception.
+uint64 id
+string[] phrases

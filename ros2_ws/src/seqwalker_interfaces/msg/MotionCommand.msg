@@ -1,0 +1,6 @@
+# From the planner to the simulator or the base.
+StepId id
+# stop, forward, turn_left, turn_right or turn_back.
+string action
+# Where turn_back ends.
+geometry_msgs/Pose return_to

@@ -1,0 +1,15 @@
+<?xml version="1.0"?>
+<package format="3">
+  <name>seqwalker_mapping</name>
+  <version>0.1.0</version>
+  <description>Builds the occupancy and semantic maps.</description>
+  <maintainer email="maintainers@users.noreply.seqwalker.example">SeqWalker maintainers</maintainer>
+  <license>Apache-2.0</license>
+
+  <exec_depend>nav_msgs</exec_depend>
+  <exec_depend>seqwalker_ros</exec_depend>
+
+  <export>
+    <build_type>ament_python</build_type>
+  </export>
+</package>

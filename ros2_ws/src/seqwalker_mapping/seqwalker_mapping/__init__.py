@@ -1,0 +1,1 @@
+"""Builds the occupancy and semantic maps."""

@@ -1,0 +1,103 @@
+"""The map, the path and a picture of each step, as messages that RViz and Foxglove show."""
+
+from array import array
+from collections import deque
+from collections.abc import Callable
+
+import numpy as np
+from geometry_msgs.msg import PoseStamped
+from nav_msgs.msg import MapMetaData, OccupancyGrid, Path
+from sensor_msgs.msg import Image, PointCloud2, PointField
+from seqwalker_interfaces import msg
+from std_msgs.msg import Header
+
+from seqwalker.display.picture import LABEL_COLOURS, Painter
+from seqwalker.geometry import Array, Pose
+from seqwalker.mapping.scene_map import SceneMap
+from seqwalker_ros import convert, qos
+from seqwalker_ros.node import StageNode
+
+OCCUPANCY_VALUES = np.array([-1, 0, 100], np.int8)
+POINT_FIELDS = {
+    **dict.fromkeys(("x", "y", "z", "rgb"), PointField.FLOAT32),  # RViz wants colour as a float.
+    "label": PointField.UINT32,
+}
+
+
+class Views:
+    def __init__(self, node: StageNode, frame_id: str, scene_map: Callable[[], SceneMap]) -> None:
+        self._node, self._frame_id, self._scene_map = node, frame_id, scene_map
+        self._grids = node.create_publisher(OccupancyGrid, "map", qos.LATEST)
+        self._clouds = node.create_publisher(PointCloud2, "semantic_map", qos.LATEST)
+        self._paths = node.create_publisher(Path, "path", qos.LATEST)
+        self._pictures = node.create_publisher(Image, "debug_image", qos.LIVE)
+        self._images: deque[tuple[msg.StepId, Array]] = deque(maxlen=4)
+        self._painter: Painter | None = None
+        self._poses: list[PoseStamped] = []
+        node.create_subscription(msg.Instruction, "instruction", self._begin, qos.LATEST)
+        node.create_subscription(msg.Step, "step", self._show_step, qos.RECENT)
+
+    def remember(self, step: msg.StepId, rgb: Array) -> None:
+        """Keep a step's image until the planner says what it did."""
+        self._images.append((step, rgb))
+
+    def show_map(self) -> None:
+        scene_map = self._scene_map()
+        if scene_map.votes.size:
+            self._grids.publish(_grid(scene_map, self._header()))
+            self._clouds.publish(_cloud(scene_map, self._header()))
+
+    def _begin(self, instruction: msg.Instruction) -> None:
+        config = self._node.config
+        self._painter = Painter(instruction.phrases, config.map.labels, config.perception.labels)
+        self._poses = []
+
+    def _show_step(self, step: msg.Step) -> None:
+        rgb = next((rgb for step_id, rgb in self._images if step_id == step.id), None)
+        if rgb is None or self._painter is None:
+            return
+        header = self._header()
+        self._poses.append(PoseStamped(header=header, pose=step.pose))
+        self._paths.publish(Path(header=header, poses=self._poses))
+        if self._pictures.get_subscription_count():
+            picture = self._painter.paint(rgb, self._scene_map(), convert.step_record(step))
+            self._pictures.publish(convert.image_to_msg(picture, "rgb8", header))
+
+    def _header(self) -> Header:
+        return Header(stamp=self._node.get_clock().now().to_msg(), frame_id=self._frame_id)
+
+
+def _grid(scene_map: SceneMap, header: Header) -> OccupancyGrid:
+    height, width = scene_map.occupancy.shape
+    x, y = (np.array(scene_map.first_cell) - 0.5) * scene_map.cell_m
+    origin = convert.pose_to_msg(Pose(x, y, 0.0))
+    info = MapMetaData(
+        resolution=float(scene_map.cell_m), width=width, height=height, origin=origin
+    )
+    data = array("b", OCCUPANCY_VALUES[scene_map.occupancy].tobytes())
+    return OccupancyGrid(header=header, info=info, data=data)
+
+
+def _cloud(scene_map: SceneMap, header: Header) -> PointCloud2:
+    """A coloured point for each labelled cell."""
+    rows, columns = np.nonzero(scene_map.labels)
+    labels = scene_map.labels[rows, columns]
+    points = np.zeros((len(labels), len(POINT_FIELDS)), "<u4")
+    cells = np.column_stack([columns, rows]) + scene_map.first_cell
+    points.view("<f4")[:, :2] = cells * scene_map.cell_m
+    points[:, 3] = LABEL_COLOURS[labels] @ np.array([1 << 16, 1 << 8, 1])
+    points[:, 4] = labels
+    fields = [
+        PointField(name=name, offset=4 * n, datatype=kind, count=1)
+        for n, (name, kind) in enumerate(POINT_FIELDS.items())
+    ]
+    return PointCloud2(
+        header=header,
+        height=1,
+        width=len(points),
+        fields=fields,
+        point_step=4 * len(fields),
+        row_step=points.nbytes,
+        data=convert.packed(points),
+        is_dense=True,
+    )

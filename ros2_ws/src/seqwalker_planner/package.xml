@@ -1,0 +1,16 @@
+<?xml version="1.0"?>
+<package format="3">
+  <name>seqwalker_planner</name>
+  <version>0.1.0</version>
+  <description>The low-level planner: takes instructions and chooses actions.</description>
+  <maintainer email="maintainers@users.noreply.seqwalker.example">SeqWalker maintainers</maintainer>
+  <license>Apache-2.0</license>
+
+  <exec_depend>std_msgs</exec_depend>
+  <exec_depend>std_srvs</exec_depend>
+  <exec_depend>seqwalker_ros</exec_depend>
+
+  <export>
+    <build_type>ament_python</build_type>
+  </export>
+</package>

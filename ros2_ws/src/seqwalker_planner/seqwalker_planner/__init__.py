@@ -1,0 +1,1 @@
+"""The low-level planner: takes instructions and chooses actions."""

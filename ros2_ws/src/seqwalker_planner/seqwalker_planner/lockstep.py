@@ -1,0 +1,140 @@
+"""The step loop over topics: request a frame, decide on the matching answers, move, and again."""
+
+import time
+from collections.abc import Callable
+
+from builtin_interfaces.msg import Time
+from seqwalker_interfaces import msg
+
+from seqwalker.actions import Action, Motion, Outcome, Status
+from seqwalker.planning.stage import Planner
+from seqwalker_planner.job import Job
+from seqwalker_ros import convert, qos
+from seqwalker_ros.node import StageNode
+
+RETRY_S = 3.0
+"""Mapping takes milliseconds. If it is silent for this long, it never got the chosen frame."""
+
+
+class Lockstep:
+    """Runs one job at a time, and calls `on_change` after each step and at the end."""
+
+    stage: Planner
+
+    def __init__(self, node: StageNode, on_change: Callable[[Job], None]) -> None:
+        self.job: Job | None = None
+        self._node, self._on_change = node, on_change
+        self._timeout_s = node.setting("step_timeout_s", 60.0)
+        self._instructions = node.create_publisher(msg.Instruction, "instruction", qos.LATEST)
+        self._requests = node.create_publisher(msg.StepRequest, "step_request", qos.LATEST)
+        self._commands = node.create_publisher(msg.MotionCommand, "motion_command", qos.LIVE)
+        self._steps = node.create_publisher(msg.Step, "step", qos.RECENT)
+        node.create_subscription(msg.Percept, "percept", self._on_percept, qos.LATEST)
+        node.create_subscription(msg.LocalMap, "local_map", self._on_local_map, qos.LATEST)
+        node.create_subscription(msg.MotionResult, "motion_result", self._on_moved, qos.LATEST)
+        node.create_timer(0.5, self._watch)
+
+    @property
+    def has_robot(self) -> bool:
+        return bool(self._commands.get_subscription_count())
+
+    def start(self, job: Job) -> None:
+        """A job opens with a stop, so that its first frame shows a robot at rest."""
+        self.end(Outcome(Status.CANCELLED, "a new instruction took its place"))
+        self.job = job
+        self.stage.begin(len(job.phrases))
+        self._instructions.publish(msg.Instruction(id=job.id, phrases=job.phrases))
+        self._id = msg.StepId(instruction=job.id, step=-1)
+        self._command(Motion(Action.STOP), None)
+        self._on_change(job)
+
+    def end(self, outcome: Outcome) -> None:
+        """Stop the robot, if there is a job."""
+        job, self.job = self.job, None
+        if job:
+            self._commands.publish(convert.motion_to_msg(Motion(Action.STOP), self._id))
+            job.outcome = outcome
+            self._on_change(job)
+            job.ended.set_result(None)
+
+    def _command(self, motion: Motion, step: msg.Step | None) -> None:
+        self._moving, self._step, self._since_s = True, step, time.monotonic()
+        self._commands.publish(convert.motion_to_msg(motion, self._id))
+
+    def _on_moved(self, result: msg.MotionResult) -> None:
+        if not (self.job and self._moving and result.id == self._id):
+            return
+        if self._step:
+            self._step.collided = result.collided
+            self._record(self.job, self._step)
+        self._id = msg.StepId(instruction=self.job.id, step=len(self.job.steps))
+        self._moving, self._since_s = False, time.monotonic()
+        self._perceived = False
+        self._request(result.ended)
+
+    def _request(self, earliest_frame: Time) -> None:
+        self._percept: msg.Percept | None = None
+        self._local_map: msg.LocalMap | None = None
+        wanted = self.stage.request
+        self._requests.publish(
+            msg.StepRequest(
+                id=self._id,
+                earliest_frame=earliest_frame,
+                done_probability=float(wanted.done_probability),
+                rewind=wanted.rewind,
+            )
+        )
+
+    def _on_percept(self, percept: msg.Percept) -> None:
+        if self.job and not self._moving and percept.id == self._id:
+            self._percept, self._perceived, self._perceived_s = percept, True, time.monotonic()
+            self._decide(self.job)
+
+    def _on_local_map(self, local_map: msg.LocalMap) -> None:
+        if self.job and not self._moving and local_map.id == self._id:
+            self._local_map = local_map
+            self._decide(self.job)
+
+    def _decide(self, job: Job) -> None:
+        percept, local = self._percept, self._local_map
+        if percept is None or local is None or percept.frame != local.frame:
+            return
+        decision = self.stage.step(
+            convert.percept_from_msg(percept),
+            convert.local_map_from_msg(local),
+            convert.pose_from_msg(local.pose),
+        )
+        step = msg.Step(
+            id=self._id,
+            pose=local.pose,
+            action=decision.motion.action.value,
+            phrase=convert.phrase_to_msg(decision.phrase),
+            mode=decision.mode.value,
+            seconds=time.monotonic() - self._since_s,
+        )
+        if decision.outcome:
+            self._record(job, step)
+            self.end(decision.outcome)
+        else:
+            self._command(decision.motion, step)
+
+    def _record(self, job: Job, step: msg.Step) -> None:
+        job.steps.append(step)
+        self._steps.publish(step)
+        self._on_change(job)
+
+    def _watch(self) -> None:
+        if not self.job:
+            return
+        now_s = time.monotonic()
+        if now_s - self._since_s > self._timeout_s:
+            self.end(self._timed_out())
+        elif not self._moving and self._percept and now_s - self._perceived_s > RETRY_S:
+            self._request(self._node.get_clock().now().to_msg())
+
+    def _timed_out(self) -> Outcome:
+        waited = f"for {self._timeout_s:g} s"
+        if self._moving:
+            return Outcome(Status.NODE_FAILED, f"the robot did not answer a motion {waited}")
+        silent = "mapping had no depth and pose" if self._perceived else "perception had no image"
+        return Outcome(Status.SENSOR_TIMEOUT, f"{silent} to work on {waited}")

@@ -1,0 +1,135 @@
+"""Takes instructions, by service or action, and says how they are going."""
+
+import time
+
+from rclpy.action import ActionServer, CancelResponse
+from rclpy.action.server import ServerGoalHandle
+from seqwalker_interfaces import msg
+from seqwalker_interfaces.action import FollowInstruction
+from seqwalker_interfaces.srv import SendInstruction
+from std_msgs.msg import Header
+from std_srvs.srv import Trigger
+
+from seqwalker.actions import Outcome, Status
+from seqwalker.errors import InputError
+from seqwalker.perception.phrases import cut_phrases
+from seqwalker.planning.stage import Planner
+from seqwalker_planner.job import Job
+from seqwalker_planner.lockstep import Lockstep
+from seqwalker_ros import qos
+from seqwalker_ros.node import StageNode, spin
+
+STAGES = ("perception", "mapping", "planner")
+HEARTBEAT_S = 0.2
+CANCELLED = Outcome(Status.CANCELLED, "cancelled on request")
+
+
+class PlannerNode(StageNode):
+    """Its services are there from the start, so that a caller can be told what is not ready."""
+
+    def __init__(self) -> None:
+        super().__init__("planner")
+        self._loop = Lockstep(self, self._show)
+        self._peers: dict[str, msg.Health] = {}
+        self._goals: dict[int, ServerGoalHandle] = {}
+        self._readiness: tuple[str, str] | None = None
+        self._statuses = self.create_publisher(msg.Status, "status", qos.RECENT)
+        self._heartbeats = self.create_publisher(Header, "heartbeat", qos.LIVE)
+        self.create_subscription(msg.Health, "health", self._on_health, qos.RECENT)
+        self.create_timer(HEARTBEAT_S, self._tick)
+        self.create_service(SendInstruction, "send_instruction", self._on_send)
+        self.create_service(Trigger, "cancel", self._on_cancel)
+        self._server = ActionServer(
+            self,
+            FollowInstruction,
+            "follow_instruction",
+            self._follow,
+            cancel_callback=lambda goal: CancelResponse.ACCEPT,
+        )
+
+    def load(self) -> None:
+        self._loop.stage = Planner(self.config)
+
+    def _begin(self, instruction: str) -> Job:
+        state, problem = self._ready()
+        if state != msg.Status.IDLE:
+            raise InputError(problem)
+        # The time is an id that a restarted planner cannot use again.
+        return Job(time.time_ns(), cut_phrases(instruction, self.config.perception.phrase_style))
+
+    def _on_send(
+        self, request: SendInstruction.Request, response: SendInstruction.Response
+    ) -> SendInstruction.Response:
+        try:
+            job = self._begin(request.instruction)
+        except InputError as error:
+            return SendInstruction.Response(accepted=False, message=str(error))
+        self._loop.start(job)
+        return SendInstruction.Response(accepted=True, instruction_id=job.id, phrases=job.phrases)
+
+    async def _follow(self, goal: ServerGoalHandle) -> FollowInstruction.Result:
+        """A goal that is refused outright can carry no reason, so a bad one is aborted."""
+        result = FollowInstruction.Result
+        try:
+            job = self._begin(goal.request.instruction)
+        except InputError as error:
+            goal.abort()
+            return result(error_code=result.REJECTED, error_msg=str(error))
+        self._goals[job.id] = goal
+        self._loop.start(job)
+        await job.ended
+        del self._goals[job.id]
+        assert job.outcome is not None
+        if job.outcome.status is Status.SUCCEEDED:
+            goal.succeed()
+            return result(error_code=result.NONE, steps=job.steps)
+        if goal.is_cancel_requested:
+            goal.canceled()
+        else:
+            goal.abort()
+        code = getattr(result, job.outcome.status.name)
+        return result(error_code=code, error_msg=job.outcome.message, steps=job.steps)
+
+    def _on_cancel(self, request: Trigger.Request, response: Trigger.Response) -> Trigger.Response:
+        running = self._loop.job is not None
+        self._loop.end(CANCELLED)
+        return Trigger.Response(success=running, message="" if running else "nothing is running")
+
+    def _on_health(self, health: msg.Health) -> None:
+        self._peers[health.node] = health
+
+    def _ready(self) -> tuple[str, str]:
+        """Whether an instruction could start, as a state and a reason."""
+        for name, health in self._peers.items():
+            if health.problem:
+                return msg.Status.UNAVAILABLE, f"{name} is not active: {health.problem}"
+        waiting = [name for name in STAGES if name not in self._peers]
+        waiting += [] if self._loop.has_robot else ["a robot to take motion_command"]
+        if waiting:
+            return msg.Status.STARTING, f"waiting for {', '.join(waiting)}"
+        return msg.Status.IDLE, ""
+
+    def _tick(self) -> None:
+        if self.active:
+            self._heartbeats.publish(Header(stamp=self.get_clock().now().to_msg()))
+        job = self._loop.job
+        if job and job.id in self._goals and self._goals[job.id].is_cancel_requested:
+            self._loop.end(CANCELLED)
+        readiness, self._readiness = self._readiness, self._ready()
+        state, problem = self._readiness
+        if problem:
+            self._loop.end(Outcome(Status.NODE_FAILED, problem))
+        if self._readiness != readiness and not self._loop.job:
+            self._statuses.publish(msg.Status(state=state, message=problem))
+
+    def _show(self, job: Job) -> None:
+        status = job.status()
+        self._statuses.publish(status)
+        if goal := self._goals.get(job.id):
+            goal.publish_feedback(FollowInstruction.Feedback(status=status))
+        if job.outcome:
+            self.get_logger().info(f"{status.state}: {status.message}")
+
+
+def main() -> None:
+    spin(PlannerNode)

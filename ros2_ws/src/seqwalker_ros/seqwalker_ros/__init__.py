@@ -1,0 +1,1 @@
+"""What SeqWalker's nodes share: their life cycle, topics and message conversions."""

@@ -1,0 +1,147 @@
+"""Between the library's types and ROS messages.
+
+Every float goes through `float()`: rclpy silently corrupts an int or a float32 in a float64 field.
+"""
+
+import math
+from array import array
+
+import numpy as np
+from builtin_interfaces.msg import Time
+from geometry_msgs.msg import Point, Quaternion
+from geometry_msgs.msg import Pose as PoseMsg
+from sensor_msgs.msg import CameraInfo, Image
+from seqwalker_interfaces import msg
+from std_msgs.msg import Header
+
+from seqwalker.actions import Action, Mode, Motion
+from seqwalker.errors import InputError
+from seqwalker.geometry import Array, Intrinsics, Pose
+from seqwalker.messages import Decision, LocalMap, Percept
+from seqwalker.record import StepRecord
+
+ENCODINGS = {"rgb8": ("u1", (3,)), "mono8": ("u1", ()), "32FC1": ("<f4", ())}
+
+
+def nanoseconds(stamp: Time) -> int:
+    return int(stamp.sec * 1_000_000_000 + stamp.nanosec)
+
+
+def packed(values: Array) -> "array[int]":
+    """A `uint8[]` field takes this hundreds of times faster than it does an ndarray."""
+    return array("B", values.tobytes())
+
+
+def image_to_msg(pixels: Array, encoding: str, header: Header) -> Image:
+    height, width = pixels.shape[:2]
+    data = packed(pixels.astype(ENCODINGS[encoding][0], copy=False))
+    step = len(data) // height
+    return Image(header=header, height=height, width=width, encoding=encoding, step=step, data=data)
+
+
+def image_from_msg(image: Image, encoding: str) -> Array:
+    if image.encoding != encoding:
+        raise InputError(f"an image came as {image.encoding}, where {encoding} is needed")
+    dtype, channels = ENCODINGS[encoding]
+    shape = (image.height, image.width, *channels)
+    if len(image.data) != math.prod(shape) * np.dtype(dtype).itemsize:
+        raise InputError(
+            f"a {image.width} x {image.height} image came with {len(image.data)} bytes"
+        )
+    return np.frombuffer(image.data, dtype).reshape(shape)
+
+
+def intrinsics_to_msg(intrinsics: Intrinsics, header: Header) -> CameraInfo:
+    matrix = intrinsics.matrix()
+    return CameraInfo(
+        header=header,
+        width=intrinsics.width,
+        height=intrinsics.height,
+        distortion_model="plumb_bob",
+        d=[0.0] * 5,
+        k=matrix.ravel().tolist(),
+        r=np.eye(3).ravel().tolist(),
+        p=np.column_stack([matrix, np.zeros(3)]).ravel().tolist(),
+    )
+
+
+def intrinsics_from_msg(info: CameraInfo) -> Intrinsics:
+    fx, _, cx, _, fy, cy = map(float, info.k[:6])
+    return Intrinsics(info.width, info.height, fx, fy, cx, cy)
+
+
+def pose_to_msg(pose: Pose) -> PoseMsg:
+    return PoseMsg(
+        position=Point(x=float(pose.x), y=float(pose.y), z=float(pose.z)),
+        orientation=Quaternion(z=math.sin(pose.yaw_rad / 2), w=math.cos(pose.yaw_rad / 2)),
+    )
+
+
+def pose_from_msg(pose: PoseMsg) -> Pose:
+    at, q = pose.position, pose.orientation
+    yaw_rad = math.atan2(2 * (q.w * q.z + q.x * q.y), 1 - 2 * (q.y * q.y + q.z * q.z))
+    return Pose(at.x, at.y, yaw_rad, at.z)
+
+
+def phrase_to_msg(phrase: int | None) -> int:
+    return int(msg.Percept.WHOLE_INSTRUCTION) if phrase is None else phrase
+
+
+def phrase_from_msg(phrase: int) -> int | None:
+    return None if phrase == msg.Percept.WHOLE_INSTRUCTION else phrase
+
+
+def percept_to_msg(percept: Percept, step: msg.StepId, frame: Time) -> msg.Percept:
+    similarities = [] if percept.similarities is None else percept.similarities.tolist()
+    return msg.Percept(
+        frame=frame,
+        id=step,
+        phrase=phrase_to_msg(percept.phrase),
+        tokens=array("f", percept.tokens.astype(np.float32).tobytes()),
+        token_width=percept.tokens.shape[1],
+        gated_phrase=phrase_to_msg(percept.gated_phrase),
+        similarities=array("f", similarities),
+    )
+
+
+def percept_from_msg(percept: msg.Percept) -> Percept:
+    return Percept(
+        phrase_from_msg(percept.phrase),
+        np.array(percept.tokens).reshape(-1, percept.token_width),
+        phrase_from_msg(percept.gated_phrase),
+        np.array(percept.similarities) if percept.similarities else None,
+    )
+
+
+def local_map_to_msg(local: LocalMap, pose: Pose, step: msg.StepId, frame: Time) -> msg.LocalMap:
+    return msg.LocalMap(
+        frame=frame,
+        id=step,
+        pose=pose_to_msg(pose),
+        crops=packed(local.crops),
+        side=local.crops.shape[-1],
+        blocked_ahead=local.blocked_ahead,
+    )
+
+
+def local_map_from_msg(local: msg.LocalMap) -> LocalMap:
+    return LocalMap(
+        np.array(local.crops).reshape(-1, 2, local.side, local.side), local.blocked_ahead
+    )
+
+
+def motion_to_msg(motion: Motion, step: msg.StepId) -> msg.MotionCommand:
+    return_to = pose_to_msg(motion.return_to) if motion.return_to else PoseMsg()
+    return msg.MotionCommand(id=step, action=motion.action.value, return_to=return_to)
+
+
+def motion_from_msg(command: msg.MotionCommand) -> Motion:
+    if command.action not in [action.value for action in Action]:
+        raise InputError(f"there is no action {command.action!r}")
+    action = Action(command.action)
+    return Motion(action, pose_from_msg(command.return_to) if action is Action.TURN_BACK else None)
+
+
+def step_record(step: msg.Step) -> StepRecord:
+    decision = Decision(Motion(Action(step.action)), phrase_from_msg(step.phrase), Mode(step.mode))
+    return StepRecord.of(pose_from_msg(step.pose), decision, step.collided, step.seconds)

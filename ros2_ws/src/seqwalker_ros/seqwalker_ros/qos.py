@@ -1,0 +1,15 @@
+"""Quality of service, by the kind of topic."""
+
+from rclpy.qos import DurabilityPolicy, QoSProfile, ReliabilityPolicy
+
+SENSOR = QoSProfile(depth=5, reliability=ReliabilityPolicy.BEST_EFFORT)
+"""For subscribing: it matches reliable and best-effort publishers alike."""
+
+LATEST = QoSProfile(depth=1, durability=DurabilityPolicy.TRANSIENT_LOCAL)
+"""The last message reaches even a subscriber that discovery finds late."""
+
+RECENT = QoSProfile(depth=64, durability=DurabilityPolicy.TRANSIENT_LOCAL)
+"""The same, where every message counts."""
+
+LIVE = QoSProfile(depth=16)
+"""Reliable, and never replayed: a restarted base must not act on an old command."""
