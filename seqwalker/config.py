@@ -98,7 +98,7 @@ class PolicyConfig(Settings):
     """The network's shape. A checkpoint carries its own copy."""
 
     channels: tuple[PositiveInt, PositiveInt, PositiveInt, PositiveInt] = (8, 32, 48, 64)
-    kernel: PositiveInt = 3
+    kernel: Literal[3, 5, 7] = 3
     downsample: Literal["stride", "pool"] = "stride"
     """Striding costs a quarter of the paper's pooling."""
     attention_blocks: Annotated[int, Field(ge=0, le=4)] = 1
@@ -153,7 +153,7 @@ class VerificationConfig(Settings):
 
 class TrainingConfig(Settings):
     seed: Annotated[int, Field(ge=0)] = 0
-    rounds: PositiveInt = 30
+    rounds: PositiveInt = 20
     """Each collects, then learns. The first two are teacher forcing and the rest are DAgger."""
     expert_decay: Fraction = 0.8
     """In DAgger round n the expert acts with this probability to the power n."""

@@ -81,7 +81,7 @@ class Painter:
             mask = cv2.dilate((labels == label + 1).view(np.uint8), np.ones((3, 3), np.uint8))
             _, _, stats, centres = cv2.connectedComponentsWithStats(mask)
             x, y = centres[1 + stats[1:, cv2.CC_STAT_AREA].argmax()] * zoom + shift
-            name = self._labels[label]
+            name = self._labels[int(label)]
             draw.text((x, y), name, INK, self._small, "mm", stroke_width=2, stroke_fill=PAPER)
         draw.line(pixels(self._path), PATH, 3, "curve")
         arrow = [pose.turned(turn).advanced(0.3).xy for turn in (0, 2.5, -2.5)]

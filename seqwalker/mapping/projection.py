@@ -60,13 +60,20 @@ class DepthView:
         nearest_m = cv2.erode(self.depth_m, NEIGHBOURHOOD)[row * inside, column * inside]
         return np.asarray(inside & (nearest_m > depth_m + margin_m))
 
-    def paint_floor(self, floor: Array, cell_to_world: Array, shape: tuple[int, int]) -> Array:
-        """The cells of a grid on the floor that lie within the image's floor pixels.
+    def paint_floor(
+        self,
+        floor: Array,
+        corner: tuple[float, float, float],
+        cell_m: float,
+        shape: tuple[int, ...],
+    ) -> Array:
+        """The cells of a level grid, from `corner`, that lie within the image's floor pixels.
 
         Looking up a pixel for each cell leaves no holes where far pixels are sparse. The mask is
         shrunk first, since a pixel at its edge covers ground that it did not see.
         """
         mask = cv2.erode(floor.view(np.uint8), NEIGHBOURHOOD)
         flags = cv2.INTER_NEAREST | cv2.WARP_INVERSE_MAP
+        cell_to_world = np.column_stack([cell_m * np.eye(4, 2), (*corner, 1)])
         homography = self.world_to_image() @ cell_to_world
         return cv2.warpPerspective(mask, homography, shape[::-1], flags=flags).view(bool)

@@ -28,7 +28,7 @@ class SceneMap:
     votes: Array = field(default_factory=lambda: np.zeros((0, 0), np.int8))
     """How many more sightings agreed with the label than did not."""
     witnesses: Array = field(default_factory=lambda: np.zeros((0, 0, 3), np.float32))
-    """The point that last showed each occupied cell to be so. Seeing past it clears the cell."""
+    """A point that showed each occupied cell to be so. Seeing past it clears the cell."""
 
     @property
     def occupancy(self) -> Array:

@@ -10,6 +10,8 @@ from seqwalker.messages import LocalMap
 
 MAX_VOTES = 5
 """However long a label has stood, this many sightings of something else replace it."""
+LOW_M = 0.3
+"""The floor is too close behind a lower point to see past it, so bare floor clears it instead."""
 
 
 class Mapper:
@@ -34,30 +36,35 @@ class Mapper:
         obstacle = raised & (height_m < self._robot.height_m)
         labelled = raised & (height_m < config.label_height_m) & (view.labels > 0)
 
-        self._clear(view, window)
-        self._mark_floor(view, seen & (np.abs(height_m) <= self._robot.climb_m), window, pose)
-        column, row = scene.cell_of(points[obstacle]).T
-        scene.occupancy[row, column] = OCCUPIED
-        scene.witnesses[row, column] = points[obstacle]
+        floor = seen & (np.abs(height_m) <= self._robot.climb_m)
+        x, y = np.add(scene.first_cell, (window[1].start, window[0].start)) * scene.cell_m
+        bare = view.paint_floor(floor, (x, y, pose.z), scene.cell_m, scene.votes[window].shape)
+
+        self._clear(view, window, bare, pose)
+        scene.occupancy[window][bare & (scene.occupancy[window] == UNKNOWN)] = FREE
+        scene.occupancy[tuple(scene.cell_of(pose.xy)[::-1])] = FREE
+        self._occupy(points[obstacle])
         self._vote(points[obstacle | labelled], view.labels[obstacle | labelled])
 
-    def _clear(self, view: DepthView, window: Window) -> None:
+    def _clear(self, view: DepthView, window: Window, bare: Array, pose: Pose) -> None:
         """Seeing over a low table or under a high one clears nothing; seeing through it does."""
         scene = self.map
         row, column = np.nonzero(scene.occupancy[window] == OCCUPIED)
-        gone = view.sees_past(scene.witnesses[window][row, column], self._config.clearing_margin_m)
+        witnesses = scene.witnesses[window][row, column]
+        gone = view.sees_past(witnesses, self._config.clearing_margin_m)
+        gone |= bare[row, column] & (witnesses[:, 2] - pose.z < LOW_M)
         scene.cells[window][row[gone], column[gone]] = FREE, 0
         scene.votes[window][row[gone], column[gone]] = 0
 
-    def _mark_floor(self, view: DepthView, floor: Array, window: Window, pose: Pose) -> None:
-        scene, size_m = self.map, self.map.cell_m
-        x, y = np.add(scene.first_cell, (window[1].start, window[0].start)) * size_m
-        cell_to_world = np.array([[size_m, 0, x], [0, size_m, y], [0, 0, pose.z], [0, 0, 1]])
-        occupancy = scene.occupancy[window]
-        visible = view.paint_floor(floor, cell_to_world, occupancy.shape)
-        occupancy[visible & (occupancy == UNKNOWN)] = FREE
-        column, row = scene.cell_of(pose.xy)
-        scene.occupancy[row, column] = FREE
+    def _occupy(self, points: Array) -> None:
+        """A cell's witness is its highest point, which has the most room behind it."""
+        scene = self.map
+        points = points[points[:, 2].argsort(kind="stable")]
+        column, row = scene.cell_of(points).T
+        higher = points[:, 2] >= scene.witnesses[row, column, 2]
+        keep = higher | (scene.occupancy[row, column] != OCCUPIED)
+        scene.witnesses[row[keep], column[keep]] = points[keep]
+        scene.occupancy[row, column] = OCCUPIED
 
     def _vote(self, points: Array, labels: Array) -> None:
         """One vote a cell. A label beats none, since furniture shares cells with walls."""

@@ -28,6 +28,7 @@ _LEADS_ON = re.compile(
     r"|left-hand|right-hand|of|in|into|on|at|by|with|through|your|go|come|will|should|can)$",
     re.I,
 )
+_FOLLOWS_ON = re.compile(r"(?:and(?! then)|or|of|until|into|on your|to your)\b")
 _CLAUSE = {
     "comma": re.compile(r"(?<=,)(?!(?<=\d,)\d)"),
     "conjunction": re.compile(rf"(?<= )(?={_SEQUENCE}\b|and\b|but\b)(?<!and )", re.I),
@@ -66,11 +67,18 @@ def _items(text: str) -> list[str]:
     items: list[str] = []
     for raw in _visible(text).splitlines():
         line = " ".join(raw.split())
-        if items and _LEADS_ON.search(items[-1][-20:]) and not _MARKER.match(line):
+        if items and _wraps(items[-1], line):
             items[-1] += f" {line}"
         else:
             items += _numbered(line)
     return [item[marker.end() :] if (marker := _MARKER.match(item)) else item for item in items]
+
+
+def _wraps(before: str, line: str) -> bool:
+    """Whether a line break falls where no sentence could end."""
+    if not before or _MARKER.match(line):
+        return False
+    return bool(_LEADS_ON.search(before[-20:]) or _FOLLOWS_ON.match(line))
 
 
 def _numbered(line: str) -> list[str]:

@@ -19,7 +19,7 @@ def is_downloaded(name: str) -> bool:
 
 def model_folder(name: str) -> str:
     """A local folder as it is, or a Hugging Face model, downloaded once with a progress bar."""
-    transformers.logging.set_verbosity_error()  # type: ignore[no-untyped-call]
+    transformers.logging.set_verbosity_error()
     transformers.logging.disable_progress_bar()
     enable_progress_bars()  # The line above hides the bars for downloads too.
     if Path(name).is_dir():

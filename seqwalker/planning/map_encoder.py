@@ -30,7 +30,9 @@ class ContextualAttention(nn.Module):
         weights = self.weights(torch.cat([key, x], dim=1))
         weights = weights.reshape(count, self.HEADS, 1, 9, rows, columns).softmax(dim=3)
         values = nn.functional.unfold(self.value(x), 3, padding=1)
-        attended = (weights * values.view(count, self.HEADS, -1, 9, rows, columns)).sum(dim=3)
+        attended: Tensor = (weights * values.view(count, self.HEADS, -1, 9, rows, columns)).sum(
+            dim=3
+        )
         return x + key + attended.flatten(1, 2)
 
 

@@ -41,7 +41,7 @@ class NavGrid:
         floor = self._shadow(_between(triangles, self.floor_m - robot.climb_m, knee_m))
         solid = self._shadow(_between(triangles, knee_m, self.floor_m + robot.height_m))
         self._clearance_m = CELL_M * cv2.distanceTransform(
-            floor & ~solid, cv2.DIST_L2, cv2.DIST_MASK_PRECISE
+            cv2.subtract(floor, solid), cv2.DIST_L2, cv2.DIST_MASK_PRECISE
         )
         self._free = self._clearance_m >= robot.radius_m
         self._cells = np.argwhere(self._free)

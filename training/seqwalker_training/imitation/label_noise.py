@@ -30,7 +30,7 @@ class LabelNoise:
         if rng.random() < SPILLING_FRAME:
             labels = np.where(labels, labels, cv2.dilate(labels, np.ones((5, 5), np.uint8)))
         coarse = cv2.resize(labels, (PATCHES, PATCHES), interpolation=cv2.INTER_NEAREST_EXACT)
-        patches: Array = self._seen_as[coarse]
+        patches: Array = self._seen_as[coarse.astype(int)]
         fate = rng.random(patches.shape)
         patches[fate < MISSED_PATCH] = 0
         stray = fate > 1 - STRAY_PATCH

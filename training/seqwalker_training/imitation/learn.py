@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from random import Random
+from typing import Any
 
 import numpy as np
 import torch
@@ -42,8 +43,12 @@ class Learner:
         ).float()
         matrices = [parameter for parameter in policy.parameters() if parameter.ndim > 1]
         vectors = [parameter for parameter in policy.parameters() if parameter.ndim <= 1]
+        groups: list[dict[str, Any]] = [
+            {"params": matrices},
+            {"params": vectors, "weight_decay": 0},
+        ]
         self.optimiser = torch.optim.AdamW(
-            [{"params": matrices}, {"params": vectors, "weight_decay": 0}],
+            groups,
             weight_decay=self._config.weight_decay,
             fused=True,
         )

@@ -1,6 +1,7 @@
 """Train a policy in rounds. A second process collects the next round while this one learns."""
 
 import math
+import os
 from collections import Counter
 from collections.abc import Sequence
 from concurrent.futures import Future, ProcessPoolExecutor
@@ -35,7 +36,7 @@ def train(episode_file: Path, config: Config, out: Path, progress: Progress) -> 
     tokens = dict(sorted(encode_texts(texts, config, out / "texts", progress).items()))
     text_index = {text: n for n, text in enumerate(tokens)}
     torch.manual_seed(plan.seed)
-    torch.set_num_threads(max(1, torch.get_num_threads() - 1))  # One core is the collector's.
+    torch.set_num_threads(max(1, (os.cpu_count() or 1) - 1))  # One core is the collector's.
     policy = Policy(config, next(iter(tokens.values())).shape[1]).to(config.device)
     learner = Learner(policy, config, tokens)
     run = {"format": 1, "episodes": content_hash(episode_file), **config.flat()}

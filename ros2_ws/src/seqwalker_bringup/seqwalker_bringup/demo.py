@@ -4,6 +4,7 @@ import signal
 import sys
 from contextlib import closing
 from pathlib import Path
+from typing import Final
 
 import rclpy
 from rclpy.signals import SignalHandlerOptions
@@ -19,7 +20,8 @@ from seqwalker_bringup.runner import running
 from seqwalker_client.client import Client
 from seqwalker_ros import convert, qos
 
-SCENE, START, LABELS = "house:0", "", "predicted"
+SCENE, START = "house:0", ""
+LABELS: Final = "predicted"
 INSTRUCTION = "Turn left."
 OUT = Path("runs/demo")
 

@@ -1,0 +1,36 @@
+"""These tests start the real nodes, each in its own process, on loopback."""
+
+import os
+from contextlib import closing, contextmanager
+
+import pytest
+
+pytest.importorskip("seqwalker_interfaces", reason="needs make setup and scripts/env.sh")
+
+
+@pytest.fixture(scope="session")
+def start_graph(tmp_path_factory):
+    """A context manager: from launch arguments and parameters, to a client and the processes."""
+    import rclpy
+    import yaml
+
+    from seqwalker_bringup.graph import sim_graph
+    from seqwalker_bringup.runner import running
+    from seqwalker_client.client import Client
+
+    assert os.environ["FASTRTPS_DEFAULT_PROFILES_FILE"].endswith("loopback.xml")
+
+    @contextmanager
+    def start(arguments, parameters=None):
+        path = tmp_path_factory.mktemp("graph") / "parameters.yaml"
+        values = {"config": "default", **(parameters or {})}
+        path.write_text(yaml.safe_dump({"/**": {"ros__parameters": values}}))
+        graph = sim_graph({"labels": "simulator", "params_file": str(path), **arguments})
+        with running(graph) as processes, closing(Client()) as client:
+            yield client, processes
+
+    # A domain of its own, so that a demo on the same machine hears nothing.
+    os.environ["ROS_DOMAIN_ID"] = str(1 + os.getpid() % 100)
+    rclpy.init()
+    yield start
+    rclpy.shutdown()
