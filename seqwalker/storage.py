@@ -1,4 +1,4 @@
-"""What every stored format shares: atomic writes and a format number."""
+"""What every stored format shares: atomic writes, and refusing what does not fit."""
 
 import os
 from collections.abc import Iterator
@@ -14,7 +14,10 @@ def replacing(path: Path) -> Iterator[Path]:
     path.parent.mkdir(parents=True, exist_ok=True)
     scratch = path.with_name(f".{os.getpid()}.{path.name}")
     try:
+        scratch.touch()
+        usual_mode = scratch.stat().st_mode  # safetensors would leave a file for its owner alone.
         yield scratch
+        scratch.chmod(usual_mode)
         with scratch.open("rb") as written:
             os.fsync(written.fileno())
         scratch.replace(path)
