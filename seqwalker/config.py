@@ -6,19 +6,34 @@ from pathlib import Path
 from typing import Annotated, Any, Literal
 
 import yaml
-from pydantic import BaseModel, ConfigDict, Field, PositiveFloat, PositiveInt, ValidationError
+from pydantic import (
+    AfterValidator,
+    BaseModel,
+    ConfigDict,
+    Field,
+    PositiveFloat,
+    PositiveInt,
+    field_validator,
+)
 
 from seqwalker.errors import InputError, cause
+from seqwalker.perception.phrases import Style
 
 NAMED_CONFIGS = Path(__file__).with_name("configs")
 
 Fraction = Annotated[float, Field(ge=0, le=1)]
 NonNegative = Annotated[float, Field(ge=0)]
+Channels = Annotated[int, Field(gt=0, multiple_of=4)]
 Pixels = Annotated[int, Field(ge=16, le=2048)]
 
 
 class Settings(BaseModel):
     model_config = ConfigDict(extra="forbid", frozen=True, allow_inf_nan=False)
+
+
+class SceneConfig(Settings):
+    floor_m: float | None = None
+    """The height of the simulated robot's floor. If unset, the lowest large level that faces up."""
 
 
 class RobotConfig(Settings):
@@ -53,7 +68,7 @@ class CameraConfig(Settings):
 
 
 class PerceptionConfig(Settings):
-    phrase_style: Literal["period", "comma", "conjunction", "none"] = "period"
+    phrase_style: Style = "period"
     """The paper's Types IV, II, III and I."""
     image_text_model: str = "google/siglip-base-patch16-224"
     """A SigLIP name or folder for transformers, or `open_clip:ARCHITECTURE/WEIGHTS`."""
@@ -97,7 +112,7 @@ class MapConfig(Settings):
 class PolicyConfig(Settings):
     """The network's shape. A checkpoint carries its own copy."""
 
-    channels: tuple[PositiveInt, PositiveInt, PositiveInt, PositiveInt] = (8, 32, 48, 64)
+    channels: tuple[Channels, Channels, Channels, Channels] = (8, 32, 48, 64)
     kernel: Literal[3, 5, 7] = 3
     downsample: Literal["stride", "pool"] = "stride"
     """Striding costs a quarter of the paper's pooling."""
@@ -111,7 +126,7 @@ class PolicyConfig(Settings):
 
 
 class PlannerConfig(Settings):
-    checkpoint: Path | None = None
+    checkpoint: Annotated[Path, AfterValidator(Path.expanduser)] | None = None
     """The shipped weights, if unset."""
     temperature: NonNegative = 0.5
     """Of action sampling; 0 takes the argmax, which can get stuck."""
@@ -180,6 +195,7 @@ class TrainingConfig(Settings):
 
 class Config(Settings):
     device: Literal["cpu", "cuda"] = "cpu"
+    scene: SceneConfig = SceneConfig()
     robot: RobotConfig = RobotConfig()
     camera: CameraConfig = CameraConfig()
     perception: PerceptionConfig = PerceptionConfig()
@@ -188,6 +204,16 @@ class Config(Settings):
     planner: PlannerConfig = PlannerConfig()
     verification: VerificationConfig = VerificationConfig()
     training: TrainingConfig = TrainingConfig()
+
+    @field_validator("device")
+    @classmethod
+    def _device_is_there(cls, device: str) -> str:
+        if device == "cuda":
+            import torch  # Only now: it takes seconds.
+
+            if not torch.cuda.is_available():
+                raise ValueError("PyTorch finds no GPU")
+        return device
 
     def flat(self) -> dict[str, object]:
         """Every group's settings under their dotted names, as JSON would hold them."""
@@ -198,28 +224,28 @@ class Config(Settings):
 def load_config(name_or_file: str = "default", overrides: Iterable[str] = ()) -> Config:
     """Read a named config or a YAML file, then apply `group.key=value` overrides."""
     named = {path.stem: path for path in NAMED_CONFIGS.glob("*.yaml")}
-    path = named.get(name_or_file, Path(name_or_file))
+    path = named.get(name_or_file, Path(name_or_file).expanduser())
     if not path.is_file():
         raise InputError(f"config {name_or_file} is no file, nor one of {', '.join(sorted(named))}")
     try:
         values = yaml.safe_load(path.read_bytes()) or {}
         Config.model_validate(values)
-    except (OSError, yaml.YAMLError, ValidationError) as error:
+    except (OSError, yaml.YAMLError, ValueError) as error:
         raise InputError(f"config {name_or_file}: {cause(error)}") from error
     try:
         for override in overrides:
             _override(values, override)
         return Config.model_validate(values)
-    except (yaml.YAMLError, ValidationError) as error:
+    except (yaml.YAMLError, ValueError) as error:
         raise InputError(f"setting {cause(error)}") from error
 
 
 def _override(values: dict[str, Any], override: str) -> None:
     key, equals, value = override.partition("=")
     if not equals:
-        raise InputError(f"setting {override!r} is not KEY=VALUE")
+        raise ValueError(f"{override!r} is not KEY=VALUE")
     group, _, name = key.strip().rpartition(".")
     target = values.setdefault(group, {}) if group else values
     if not isinstance(target, dict):
-        raise InputError(f"setting {key}: {group} is not a group")
+        raise ValueError(f"{key}: {group} is not a group")
     target[name] = yaml.safe_load(value)

@@ -7,6 +7,8 @@ from typing import Any, Self
 import numpy as np
 from numpy.typing import NDArray
 
+from seqwalker.errors import InputError
+
 Array = NDArray[Any]
 Point = tuple[float, float]
 
@@ -99,3 +101,10 @@ class Frame:
     pose: Pose
     true_labels: Array | None = None
     """The simulator's label of each pixel, only where `perception.labels` asks for them."""
+
+    def __post_init__(self) -> None:
+        size = self.intrinsics.height, self.intrinsics.width
+        if self.depth_m.shape != size:
+            raise InputError(f"the depth image is {self.depth_m.shape}, but its camera is {size}")
+        if not np.isfinite(self.camera_to_world).all():
+            raise InputError("the robot's pose is not finite")

@@ -1,5 +1,6 @@
 """Read the scene and the start as users type them, on the command line or in a launch file."""
 
+import hashlib
 import math
 from pathlib import Path
 
@@ -23,5 +24,6 @@ def parse_start(text: str) -> Pose | None:
 
 
 def scene_name(scene: str) -> str:
-    """What a saved map knows its scene by: a file's name, so that the file may move."""
-    return Path(scene).name
+    """What a saved map knows its scene by. A file goes by its content: many are `scene.glb`."""
+    path = Path(scene).expanduser()
+    return f"glb:{hashlib.sha256(path.read_bytes()).hexdigest()[:16]}" if path.is_file() else scene

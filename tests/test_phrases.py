@@ -36,6 +36,9 @@ STYLES = ("period", "comma", "conjunction", "none")
         "go to the telly |then the bin |then park by the bed",
         "go straight to the table |turn left |go past the bin and keep going |then stop",
         "walk to the bed |stop there",
+        "make a right turn at the sofa |walk to the emergency exit and slowly turn left",
+        "Walk 1,5 m |then turn left",
+        "Go to room A\n|Go through\n|Go to the bed",
         "take the first turn |and then stop",
     ],
 )
@@ -51,6 +54,9 @@ def test_sentences_as_people_type_them(parted):
         "1.Dining table\n2.Shoe rack",
         "1. Dining table 2. Shoe rack",
         "(a) Dining table\n(b) Shoe rack",
+        "a. Dining table\nb. Shoe rack",
+        "1 - Dining table\n2 - Shoe rack",
+        "Step 1 - Dining table\nStep 2 - Shoe rack",
         "Step 1: Dining table\nStep 2: Shoe rack",
         "- Dining table\n- Shoe rack",
         "\ufeff  • Dining\u00a0table\n\t* Shoe rack",
@@ -63,10 +69,18 @@ def test_lists_lose_their_markers(text):
 
 @pytest.mark.parametrize(
     "text",
-    ["Walk past the\nsofa and stop. Wait.", "Walk past the sofa\nand stop. Wait."],
+    [
+        "Walk past the\nsofa and stop. Wait.",
+        "Walk past the sofa and\nstop. Wait.",
+        "Walk past the sofa\nand stop. Wait.",
+    ],
 )
 def test_a_wrapped_sentence_stays_whole(text):
     assert cut_phrases(text) == ["Walk past the sofa and stop.", "Wait."]
+
+
+def test_a_heading_opens_the_first_item():
+    assert cut_phrases("Tasks:\n1 go left\n2 stop") == ["Tasks: go left", "stop"]
 
 
 def test_the_four_styles():

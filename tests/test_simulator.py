@@ -1,4 +1,5 @@
 import math
+import struct
 from random import Random
 
 import numpy as np
@@ -25,7 +26,7 @@ def test_colour_depth_and_labels_agree_with_the_floor_plan(tmp_path):
     assert not sofa[:, 112:].any(), "the sofa is on the robot's left"
     assert frame.depth_m[sofa].min() == pytest.approx(2, abs=1e-3)
     red, green, _ = frame.rgb[sofa].mean(axis=0)
-    assert red > 5 * green
+    assert red > 2 * green
 
 
 @pytest.mark.parametrize("mount", ["pitch_deg=30", "roll_deg=90", "yaw_deg=-70", "fov_deg=60"])
@@ -76,6 +77,11 @@ def test_a_rug_and_a_high_shelf_are_no_obstacles_but_a_table_top_is(tmp_path):
 def test_a_raised_floor_is_found_under_its_roof(tmp_path):
     simulator, _ = room(tmp_path, lift_m=3.0, roof=((-5, -4, 2.5), (5, 4, 2.6)))
     assert simulator.pose.z == pytest.approx(3.0)
+
+
+def test_the_floor_can_be_named_where_a_garden_lies_lower(tmp_path):
+    simulator, _ = room(tmp_path, "scene.floor_m=0", garden=((-15, -15, -1), (15, 15, -0.3)))
+    assert simulator.pose.z == 0 and abs(simulator.pose.x) < 4
 
 
 def test_geodesic_distance_goes_round_a_wall(tmp_path):
@@ -131,10 +137,15 @@ def test_a_start_that_is_not_on_free_floor_is_refused(tmp_path, start):
 
 def test_unusable_scenes_are_refused_by_cause(tmp_path, labelled):
     (tmp_path / "broken.glb").write_bytes(b"glTF" + bytes(40))
+    header = b'{"extensionsRequired": ["KHR_draco_mesh_compression"]}'
+    (tmp_path / "draco.glb").write_bytes(
+        struct.pack("<4s3I4s", b"glTF", 2, 0, len(header), b"JSON") + header
+    )
     in_millimetres = {name: np.multiply(box, 1000) for name, box in ROOM.items()}
     causes = {
         str(tmp_path / "missing.glb"): "neither a file",
         str(tmp_path / "broken.glb"): "not a readable GLB",
+        str(tmp_path / "draco.glb"): "without KHR_draco",
         "house:seven": "whole number",
         write_glb(tmp_path / "huge.glb", in_millimetres): "in metres",
         write_glb(tmp_path / "wall.glb", {"wall": ROOM["wall_east"]}): "no floor",
@@ -145,6 +156,6 @@ def test_unusable_scenes_are_refused_by_cause(tmp_path, labelled):
 
 
 def test_part_names_give_labels_by_whole_words():
-    labels = ("bed", "chair", "table", "coffee table")
-    names = ("CoffeeTable_01", "ChairD_01.0", "armchair", "bedroom_wall", "Tablet")
-    assert [label_of(name, labels) for name in names] == [4, 2, 0, 0, 0]
+    labels = ("bed", "chair", "table", "coffee table", "bookshelf")
+    names = ("CoffeeTable_01", "ChairD_01.0", "armchair", "bedroom_wall", "Tablet", "BookShelf/3")
+    assert [label_of(name, labels) for name in names] == [4, 2, 0, 0, 0, 5]

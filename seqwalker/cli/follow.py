@@ -56,6 +56,7 @@ def run(
     pose = parse_start(start)
     simulator = MeshSimulator(load_scene(scene), config)
     simulator.reset(pose)
+    out, map_folder = out.expanduser(), map_folder and map_folder.expanduser()
     whose = config, scene_name(scene), SIMULATED_FRAME
     saved = load_map(map_folder, *whose) if map_folder and has_map(map_folder) else None
     for folder in (out, map_folder or out):
@@ -67,7 +68,8 @@ def run(
     agent = Agent(config)
     agent.mapper.map = saved or agent.mapper.map
     painter = Painter(cut, config.map.labels, config.perception.labels)
-    (out / "run.mp4").unlink(missing_ok=True)
+    for earlier in ("run.mp4", "run.json"):
+        (out / earlier).unlink(missing_ok=True)
     with ExitStack() as stack:
         if map_folder:
             stack.callback(save_map, agent.mapper.map, map_folder, *whose)

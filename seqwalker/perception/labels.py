@@ -2,7 +2,9 @@
 
 from collections.abc import Sequence
 
+import cv2
 import numpy as np
+from scipy.ndimage import gaussian_filter
 from scipy.special import softmax
 
 from seqwalker.geometry import Array
@@ -10,6 +12,9 @@ from seqwalker.perception.image_text import ImageTextModel
 
 BACKGROUND = ("wall", "floor", "ceiling", "window", "rug", "blank surface")
 """These compete with the labels, so that a bare wall need not be furniture."""
+SMOOTHING_PATCHES = 0.5
+MIN_CONTRAST = 4.0
+"""In grey levels. A flatter patch has nothing of its own to say, and repeats what is elsewhere."""
 
 
 def caption(name: str) -> str:
@@ -24,8 +29,19 @@ class PatchLabeller:
         self._count = len(labels)
         self._min_probability = min_probability
 
-    def label(self, patches: Array) -> Array:
+    def label(self, rgb: Array, patches: Array) -> Array:
         """Each patch's label, counted from 1; 0 for background and for doubt."""
-        probabilities = softmax(patches @ self._texts.T, axis=-1)[..., : self._count]
+        logits = gaussian_filter(patches @ self._texts.T, SMOOTHING_PATCHES, axes=(0, 1))
+        probabilities = softmax(logits, axis=-1)[..., : self._count]
         sure = probabilities.max(axis=-1) >= self._min_probability
+        sure &= _contrast(rgb, patches.shape[:2]) >= MIN_CONTRAST
         return np.where(sure, probabilities.argmax(axis=-1) + 1, 0).astype(np.uint8)
+
+
+def _contrast(rgb: Array, grid: tuple[int, ...]) -> Array:
+    """The standard deviation of grey within each patch."""
+    grey = rgb.mean(axis=2)
+    mean, square = (
+        cv2.resize(x, grid[::-1], interpolation=cv2.INTER_AREA) for x in (grey, grey**2)
+    )
+    return np.sqrt(np.maximum(square - mean**2, 0))

@@ -11,7 +11,6 @@ Style = Literal["period", "comma", "conjunction", "none"]
 MAX_CHARACTERS = 20_000
 MAX_PHRASES = 200
 
-_MARKER = re.compile(r"(?:[-*•‣◦–—>]+|(?:step ?)?\(?\d{1,3}[.):](?!\d)|\(?[a-z]\) ) ?", re.I)
 _INLINE_NUMBER = re.compile(r"(?<![^ .,;:])\(?(\d{1,3})[.)](?!\d) ?")
 _ABBREVIATION = re.compile(
     r"(?<![\w'’])(?:(?P<initials>(?:[a-z]\.){2,}|(?:etc|ft)\.)|t\.v|(?:approx|dr|mrs?|ms|st|vs)\.)"
@@ -20,12 +19,20 @@ _ABBREVIATION = re.compile(
 )
 _STOP = re.compile(r"[.!?;。]+[\"'”’)]*|-+>|=>|→")
 _SEQUENCE = r"(?:and )?(?:then|after that|afterwards|finally)"
-_VERB = r"go|walk|turn|head|enter|exit|leave|stop|wait|continue|keep|take|pass|move|proceed|come"
-_COMMAND = re.compile(rf"(?:{_VERB})\b", re.I)
-_RUN_ON = re.compile(rf"(?<= )(?:{_SEQUENCE}|{_VERB})\b", re.I)
+_VERB = (
+    r"go|walk|head|enter|leave|stop|wait|continue|keep|take|pass|move|proceed|come"
+    r"|(?:turn|exit)(?! (?:and|at|on|of|then|is)\b|$)"  # Those make them nouns.
+)
+_MARKER = re.compile(
+    r"(?:[-*•‣◦–—>]+|step ?\d{1,3} ?[-–.):]?|\(?\d{1,3}[.):](?!\d)|\(?[a-z][.)] "
+    rf"|\d{{1,3}} (?:- |(?={_VERB}))) ?",
+    re.I,
+)
+_COMMAND = re.compile(rf"(?:{_SEQUENCE}|{_VERB})\b", re.I)
+_RUN_ON = re.compile(rf"(?<= ){_COMMAND.pattern}", re.I)
 _LEADS_ON = re.compile(
-    r"\b(?:and|or|then|to|a|an|the|that|you|not|don['’]t|please|now|first|next|finally|afterwards"
-    r"|left-hand|right-hand|of|in|into|on|at|by|with|through|your|go|come|will|should|can)$",
+    r"\b(?:and|or|then|to|(?-i:a)|an|the|that|you|not|don['’]t|please|now|first|next|finally|afterwards"
+    r"|slowly|quickly|carefully|immediately|slightly|of|in|into|on|at|by|with|through|your|go|come|will|should|can)$|:$",
     re.I,
 )
 _FOLLOWS_ON = re.compile(r"(?:and(?! then)|or|of|until|into|on your|to your)\b")
@@ -46,7 +53,7 @@ def cut_phrases(text: str, style: Style = "period") -> list[str]:
     phrases = [sentence for item in _items(text) for sentence in _sentences(item)]
     if style in _CLAUSE:
         phrases = [clause for phrase in phrases for clause in _CLAUSE[style].split(phrase)]
-    phrases = [phrase.strip() for phrase in phrases if any(map(str.isalnum, phrase))]
+    phrases = [phrase.strip() for phrase in phrases if any(map(str.isalpha, phrase))]
     if not phrases:
         raise InputError("the instruction is empty: it has no words")
     if style == "none":
@@ -71,14 +78,18 @@ def _items(text: str) -> list[str]:
             items[-1] += f" {line}"
         else:
             items += _numbered(line)
-    return [item[marker.end() :] if (marker := _MARKER.match(item)) else item for item in items]
+    bare = [item[marker.end() :] if (marker := _MARKER.match(item)) else item for item in items]
+    # A heading is nothing to do by itself, so it opens the item after it.
+    return re.sub(r":\n+", ": ", "\n".join(bare)).split("\n")
 
 
 def _wraps(before: str, line: str) -> bool:
     """Whether a line break falls where no sentence could end."""
-    if not before or _MARKER.match(line):
+    if not before or _MARKER.match(line) or (line[:1].isupper() and _COMMAND.match(line)):
         return False
-    return bool(_LEADS_ON.search(before[-20:]) or _FOLLOWS_ON.match(line))
+    mid_sentence = before[0].isupper() and before[-1].isalpha() and before.count(" ") >= 2
+    goes_on = mid_sentence and line[:1].islower() and not _COMMAND.match(line)
+    return bool(goes_on or _LEADS_ON.search(before[-20:]) or _FOLLOWS_ON.match(line))
 
 
 def _numbered(line: str) -> list[str]:
@@ -87,14 +98,14 @@ def _numbered(line: str) -> list[str]:
     for number in _INLINE_NUMBER.finditer(line):
         if int(number[1]) == len(starts) + 1:
             starts.append(number.start())
-    if len(starts) < 2 or line[: starts[0]].rstrip()[-1:] not in ("", ":", "."):
+    if len(starts) < 2 or (line[: starts[0]].rstrip()[-1:].isalpha() and "1)" not in line):
         return [line]
     return _cut_at(line, starts)
 
 
 def _sentences(item: str) -> list[str]:
     masked = _ABBREVIATION.sub(_mask, item)
-    if not re.search(r"[.!?;,。]|-+>|=>|→", masked):
+    if not re.search(r"[.!?;。]|,(?!\d)|-+>|=>|→", masked):
         return _run_on(item)
     sentences, start = [], 0
     for stop in _STOP.finditer(masked):
@@ -110,7 +121,7 @@ def _mask(match: re.Match[str]) -> str:
         match[0].replace(".", "_"),
         match.string[match.end() : match.end() + 20].lstrip(),
     )
-    opens = after[:1].isupper() or _COMMAND.match(after) or after.startswith("then ")
+    opens = after[:1].isupper() or _COMMAND.match(after)
     if match["initials"] and match[0].lower() not in ("e.g.", "i.e.") and opens:
         return f"{masked[:-1]}."
     return masked

@@ -3,8 +3,6 @@
 from collections.abc import Sequence
 from functools import cache
 
-import torch
-
 from seqwalker.config import Config
 from seqwalker.errors import InputError
 from seqwalker.geometry import Array
@@ -18,8 +16,6 @@ from seqwalker.perception.siglip import Siglip
 
 
 def load_image_text_model(config: Config) -> ImageTextModel:
-    if config.device == "cuda" and not torch.cuda.is_available():
-        raise InputError("device is cuda, but PyTorch finds no GPU")
     name = config.perception.image_text_model
     dtype = vision_dtype(config.perception.precision, config.device)
     if name.startswith("open_clip:"):
@@ -60,7 +56,7 @@ class Perception:
         def logits() -> Array:
             return self._model.logit_scale * similarities()
 
-        labels = self._labeller.label(view().patches) if self._labeller else true_labels
+        labels = self._labeller.label(rgb, view().patches) if self._labeller else true_labels
         if labels is None:
             raise InputError("perception.labels is simulator, but the frame has no labels")
         if request.rewind:

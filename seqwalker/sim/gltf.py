@@ -1,5 +1,6 @@
 """Read a GLB file as a scene."""
 
+import json
 from pathlib import Path
 from typing import Any
 
@@ -11,6 +12,8 @@ from seqwalker.geometry import Array
 from seqwalker.sim.scene import Scene
 
 Y_UP_TO_Z_UP = np.array([[1, 0, 0, 0], [0, 0, -1, 0], [0, 1, 0, 0], [0, 0, 0, 1]])
+GAMMA = 2.2
+"""glTF's colour factors are linear, where its textures and our images are not."""
 WHITE = np.full((1, 1, 3), 255, np.uint8)
 
 
@@ -19,10 +22,26 @@ def read_glb(path: Path) -> Scene:
     if not path.is_file():
         raise InputError(f"scene {path} is neither a file nor house:SEED")
     try:
-        source: Any = trimesh.load_scene(path, file_type="glb")
+        _refuse_compression(path)
+        return _flatten(trimesh.load_scene(path, file_type="glb"))
     except Exception as error:  # trimesh lets through whatever its parsers raise.
         raise InputError(f"scene {path} is not a readable GLB: {cause(error)}") from error
 
+
+def _refuse_compression(path: Path) -> None:
+    """trimesh would read a compressed mesh as one whose vertices are all zero."""
+    with path.open("rb") as file:
+        header = file.read(20)
+        if header[:4] != b"glTF":
+            raise ValueError("it does not begin as one")
+        required = json.loads(file.read(int.from_bytes(header[12:16], "little"))).get(
+            "extensionsRequired", []
+        )
+    if compressed := [name for name in required if "compression" in name]:
+        raise ValueError(f"export it without {compressed[0]}")
+
+
+def _flatten(source: Any) -> Scene:
     images: dict[int, tuple[int, Array]] = {id(None): (0, WHITE)}
     names: list[str] = []
     rows = []
@@ -42,26 +61,34 @@ def read_glb(path: Path) -> Scene:
                 placed.triangles.astype(np.float32),
                 np.repeat(placed.face_normals[:, None], 3, axis=1).astype(np.float32),
                 uv[placed.faces].astype(np.float32),
-                np.broadcast_to(tint, (count, 3)).astype(np.float32),
+                np.broadcast_to(tint ** (1 / GAMMA), (count, 3)).astype(np.float32),
                 np.full(count, images[id(image)][0]),
                 np.full(count, len(names)),
             )
         )
-        names.append(node)
+        names.append(_part_name(source.graph, node))
     if not rows:
-        raise InputError(f"scene {path} has no triangles")
+        raise ValueError("it has no triangles")
     triangles, normals, uv, tint, texture, part = map(np.concatenate, zip(*rows, strict=True))
     textures = tuple(pixels for _, pixels in images.values())
     return Scene(triangles, normals, uv, tint, texture, part, textures, tuple(names))
 
 
+def _part_name(graph: Any, node: str) -> str:
+    """With its parent's, since exporters often put an `Object_4` under the node that is named."""
+    return f"{graph.transforms.parents[node]}/{node}"
+
+
 def _surface(mesh: Any) -> tuple[Any, Array, Array]:
-    """A mesh's image if it has one, its vertices' texture coordinates, and its tint."""
-    no_uv = np.zeros((len(mesh.vertices), 2))
-    if mesh.visual.kind != "texture":
-        return None, no_uv, mesh.visual.face_colors[:, :3] / 255
-    material = mesh.visual.material
+    """A mesh's image if it has one, its vertices' texture coordinates, and its linear tint."""
+    visual, no_uv = mesh.visual, np.zeros((len(mesh.vertices), 2))
+    if visual.kind != "texture":
+        return None, no_uv, visual.face_colors[:, :3] / 255
+    material = visual.material
     tint = np.ones(3) if material.baseColorFactor is None else material.baseColorFactor[:3] / 255
-    if mesh.visual.uv is None:
+    if (colours := visual.vertex_attributes.get("color")) is not None:
+        full = 1 if colours.dtype.kind == "f" else np.iinfo(colours.dtype).max
+        tint = tint * colours[mesh.faces, :3].mean(axis=1) / full
+    if visual.uv is None:
         return None, no_uv, tint
-    return material.baseColorTexture, mesh.visual.uv, tint
+    return material.baseColorTexture, visual.uv, tint

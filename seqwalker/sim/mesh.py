@@ -3,6 +3,7 @@
 import math
 import re
 from dataclasses import replace
+from itertools import combinations
 from pathlib import Path
 
 import numpy as np
@@ -27,7 +28,7 @@ MIN_START_AREA_M2 = 1.0
 def load_scene(name: str) -> Scene:
     """`house:SEED`, or the path of a GLB file."""
     if not name.startswith("house:"):
-        return read_glb(Path(name))
+        return read_glb(Path(name).expanduser())
     seed = name.removeprefix("house:")
     if not re.fullmatch(r"[0-9]{1,18}", seed):
         raise InputError(f"scene {name}: the seed must be a whole number, as in house:7")
@@ -42,7 +43,7 @@ class MeshSimulator:
 
     def __init__(self, scene: Scene, config: Config, *, colour: bool = True) -> None:
         camera = config.camera
-        self.grid = NavGrid(scene.triangles, config.robot)
+        self.grid = NavGrid(scene.triangles, config.robot, config.scene.floor_m)
         self._robot = config.robot
         self._colour = colour
         self._renderer = Renderer(scene)
@@ -63,7 +64,7 @@ class MeshSimulator:
             x, y = self.grid.most_open_point
             raise InputError(
                 f"the start {start.x:g},{start.y:g} is inside a wall or furniture, or off the "
-                f"floor; {x:.1f},{y:.1f} is free"
+                f"floor at z={self.grid.floor_m:g}; {x:.1f},{y:.1f} is free"
             )
         self.pose = replace(start, z=self.grid.floor_m)
 
@@ -123,7 +124,11 @@ class MeshSimulator:
 
 def label_of(part_name: str, labels: tuple[str, ...]) -> int:
     """The longest label whose words are in a part's name, as `sofa` is in `SofaC_01`; else 0."""
-    spaced = re.sub(r"(?<=[a-z])(?=[A-Z])", " ", part_name).lower()
-    words = f" {' '.join(re.findall('[a-z]+', spaced))} "
-    found = [(len(label), n) for n, label in enumerate(labels, 1) if f" {label.lower()} " in words]
+    words = re.findall("[a-z]+", re.sub(r"(?<=[a-z])(?=[A-Z])", " ", part_name).lower())
+    runs = {"".join(words[a:b]) for a, b in combinations(range(len(words) + 1), 2)}
+    found = [
+        (len(label), n)
+        for n, label in enumerate(labels, 1)
+        if "".join(label.lower().split()) in runs
+    ]
     return max(found)[1] if found else 0

@@ -27,7 +27,7 @@ SUBPIXEL_BITS = 4
 class NavGrid:
     """The scene's main floor as a grid, indexed [y, x]."""
 
-    def __init__(self, triangles: Array, robot: RobotConfig) -> None:
+    def __init__(self, triangles: Array, robot: RobotConfig, floor_m: float | None = None) -> None:
         low, high = triangles.min(axis=(0, 1))[:2], triangles.max(axis=(0, 1))[:2]
         if not (high - low).max() <= MAX_SIDE_M:
             raise InputError(f"the scene is over {MAX_SIDE_M:.0f} m across: is it in metres?")
@@ -35,7 +35,7 @@ class NavGrid:
         columns, rows = np.ceil((high - low) / CELL_M).astype(int) + 9
         self._shape = int(rows), int(columns)
         self._radius_m = robot.radius_m
-        self.floor_m = _floor_height_m(triangles)
+        self.floor_m = _floor_height_m(triangles) if floor_m is None else floor_m
 
         knee_m = self.floor_m + robot.climb_m
         floor = self._shadow(_between(triangles, self.floor_m - robot.climb_m, knee_m))
@@ -158,7 +158,7 @@ def _floor_height_m(triangles: Array) -> float:
     vectors = _area_vectors(triangles)
     level = vectors[:, 2] > 0.98 * np.linalg.norm(vectors, axis=1)
     if not level.any():
-        raise InputError("the scene has no level floor: is it Y up, as glTF requires?")
+        raise InputError("the scene has no level floor: make it Y up, or set scene.floor_m")
     heights_m, areas_m2 = triangles[level, :, 2].mean(axis=1), vectors[level, 2]
     _, layer = np.unique(np.rint(heights_m / CELL_M), return_inverse=True)
     totals_m2 = np.bincount(layer, areas_m2)

@@ -149,6 +149,16 @@ def test_a_deactivated_node_stops_the_robot_until_it_is_back(client):
     assert client.wait().status is Status.SUCCEEDED
 
 
+def test_a_transition_that_is_not_open_ends_no_node(client):
+    service = client.node.create_client(ChangeState, "mapping/change_state")
+    assert service.wait_for_service(30)
+    service.call_async(
+        ChangeState.Request(transition=Transition(id=Transition.TRANSITION_CONFIGURE))
+    )
+    client.send("Turn left.")
+    assert client.wait().status is Status.SUCCEEDED
+
+
 def test_settings_are_parameters(client):
     names = ["robot.radius_m", "perception.selector"]
     radius, selector = call(client, GetParameters, "planner/get_parameters", names=names).values

@@ -22,8 +22,8 @@ STEPS_A_TASK = 250
 class Score:
     tl: float
     """Trajectory length, in metres."""
-    ne: float
-    """Navigation error: from the last position to the last goal, geodesic."""
+    ne: float | None
+    """Navigation error: from the last position to the last goal; None if no path leads."""
     os: bool
     """Oracle success: some position was near the last goal."""
     sr: bool
@@ -51,7 +51,7 @@ def score(episode: Episode, run: RunRecord, simulator: Simulator) -> Score:
     length_m = sum(math.dist(*pair) for pair in pairwise(path))
     return Score(
         tl=length_m,
-        ne=errors_m[-1],
+        ne=errors_m[-1] if math.isfinite(errors_m[-1]) else None,
         os=min(errors_m) <= SUCCESS_M,
         sr=success,
         ordered_sr=success and reached == len(episode.goals),
@@ -66,8 +66,11 @@ def score(episode: Episode, run: RunRecord, simulator: Simulator) -> Score:
 
 def summarise(scores: Sequence[Score]) -> dict[str, float]:
     """Means an episode, with Wilson's 95% interval for the two success rates."""
-    means = ("tl", "ne", "os", "sr", "ordered_sr", "spl", "steps", "collisions", "turn_backs")
+    means = ("tl", "os", "sr", "ordered_sr", "spl", "steps", "collisions", "turn_backs")
     summary = {name: fmean(getattr(one, name) for one in scores) for name in means}
+    if errors_m := [one.ne for one in scores if one.ne is not None]:
+        summary["ne"] = fmean(errors_m)
+    summary["unreachable"] = len(scores) - len(errors_m)
     summary["cpsub_t"] = sum(one.goals_reached for one in scores) / sum(one.goals for one in scores)
     for name in ("sr", "ordered_sr"):
         successes = sum(getattr(one, name) for one in scores)

@@ -59,6 +59,13 @@ class DoorFacts:
     ordinal: int = 1
 
 
+def landmarks(house: House, room: int) -> list[Item]:
+    """A room's furniture that a name singles out. A dining table has chairs of its own."""
+    items = house.items_in(room)
+    has_table = any(item.kind == "dining table" for item in items)
+    return [item for item in items if not (has_table and item.kind == "chair")]
+
+
 def door_facts(house: House, room: int, pose: Pose, door: Doorway) -> DoorFacts | None:
     """None if no description would single this doorway out."""
     rivals = [other for other in house.doorways_of(room) if other is not door]
@@ -66,7 +73,7 @@ def door_facts(house: House, room: int, pose: Pose, door: Doorway) -> DoorFacts 
         Direction.of(pose.bearing_rad(door.centre)),
         leaving=house.rooms[room].kind,
         entering=house.rooms[door.other_room(room)].kind,
-        beside=_beside(house.items_in(room), door, rivals),
+        beside=_beside(landmarks(house, room), door, rivals),
     )
     axis = house.rooms[room].rect.long_axis
     along_m = door.centre[axis] - pose.xy[axis]

@@ -14,7 +14,7 @@ from seqwalker.sim.house.generate import generate_house
 from seqwalker.sim.house.plan import HALLWAY, Doorway, Item
 from seqwalker.sim.mesh import MeshSimulator
 from seqwalker_training.episodes import Episode, Leg
-from seqwalker_training.generation.facts import Direction, door_facts, passed
+from seqwalker_training.generation.facts import Direction, door_facts, landmarks, passed
 from seqwalker_training.generation.narrator import Narrator, Passed
 from seqwalker_training.teacher import expert_action, is_done
 
@@ -103,9 +103,9 @@ class RouteMaker:
                 raise _DeadEndError
             doors.append(self._rng.choice(onward))
             rooms.append(doors[-1].other_room(rooms[-1]))
-        if house.rooms[rooms[-1]].kind == HALLWAY or not house.items_in(rooms[-1]):
+        if house.rooms[rooms[-1]].kind == HALLWAY or not landmarks(house, rooms[-1]):
             raise _DeadEndError
-        item = self._rng.choice(house.items_in(rooms[-1]))
+        item = self._rng.choice(landmarks(house, rooms[-1]))
         ends = [
             door.inside(room, PAST_DOORWAY_M) for door, room in zip(doors, rooms[1:], strict=True)
         ]
@@ -159,7 +159,7 @@ class RouteMaker:
         route = self._simulator.grid.route(walk.pose.xy, end)
         if not len(route) or not {self._house.room_at(point) for point in route[::4]} <= allowed:
             raise _DeadEndError
-        return passed(self._house.items_in(room), route)
+        return passed(landmarks(self._house, room), route)
 
     def _spot_by(self, item: Item, coming_from: Point) -> Point:
         """The first place beside a piece of furniture that someone walking up to it would reach."""

@@ -3,9 +3,10 @@
 import json
 from pathlib import Path
 
-from safetensors import safe_open
+from safetensors import SafetensorError, safe_open
 from safetensors.torch import save_file
 
+from seqwalker.errors import InputError, cause
 from seqwalker.storage import replacing, require_same
 from seqwalker_training.imitation.learn import Learner
 
@@ -23,16 +24,20 @@ def load_state(learner: Learner, run: dict[str, object], path: Path) -> int:
     """Restore the learner, and return how many rounds are done. `run` must be as it was."""
     if not path.exists():
         return 0
+    try:
+        with safe_open(path, "torch") as file:
+            header = json.loads(file.metadata()["seqwalker"])
+            tensors = {name: file.get_tensor(name) for name in file.offset_keys()}
+    except SafetensorError as error:
+        raise InputError(f"the run in {path.parent} cannot be resumed: {cause(error)}") from error
+    require_same(f"the run in {path.parent}", header, run)
     weights, optimiser = {}, learner.optimiser.state_dict()
-    with safe_open(path, "torch") as file:
-        header = json.loads(file.metadata()["seqwalker"])
-        require_same(f"the run in {path.parent}", header, run)
-        for name in file.offset_keys():
-            owner, key = name.split("/")
-            if owner == "policy":
-                weights[key] = file.get_tensor(name)
-            else:
-                optimiser["state"].setdefault(int(owner), {})[key] = file.get_tensor(name)
+    for name, tensor in tensors.items():
+        owner, key = name.split("/")
+        if owner == "policy":
+            weights[key] = tensor
+        else:
+            optimiser["state"].setdefault(int(owner), {})[key] = tensor
     learner.policy.load_state_dict(weights)
     learner.optimiser.load_state_dict(optimiser)
     return int(header["rounds_done"])

@@ -41,6 +41,7 @@ def train(episode_file: Path, config: Config, out: Path, progress: Progress) -> 
     learner = Learner(policy, config, tokens)
     run = {"format": 1, "episodes": content_hash(episode_file), **config.flat()}
     first = load_state(learner, run, out / "state.safetensors")
+    save_state(learner, first, run, out / "state.safetensors")  # It vouches for the recordings.
     checkpoint = out / "policy.safetensors"
 
     def shard(number: int) -> Path:

@@ -1,5 +1,6 @@
 """Start the graph on a generated house, send it a three-task instruction, and film the run."""
 
+import os
 import signal
 import sys
 from contextlib import closing
@@ -16,13 +17,15 @@ from seqwalker.display.video import Video
 from seqwalker.errors import one_line_errors
 from seqwalker.record import RunRecord, StepRecord
 from seqwalker_bringup.graph import sim_graph
-from seqwalker_bringup.runner import running
+from seqwalker_bringup.runner import exit_if_any_ended, running
 from seqwalker_client.client import Client
 from seqwalker_ros import convert, qos
 
 SCENE, START = "house:0", ""
 LABELS: Final = "predicted"
 INSTRUCTION = "Turn left."
+DOMAIN = "101"
+"""Its own, so that a graph from `make sim` does not answer in its place."""
 OUT = Path("runs/demo")
 
 
@@ -57,11 +60,13 @@ def follow_and_film(client: Client, instruction: str, out: Path) -> RunRecord:
 
 def main() -> None:
     signal.signal(signal.SIGTERM, signal.default_int_handler)
+    os.environ.setdefault("ROS_DOMAIN_ID", DOMAIN)
     arguments = {"scene": SCENE, "start": START, "labels": LABELS, "log_level": "warn"}
-    with one_line_errors(), running(sim_graph(arguments)):
+    with one_line_errors(), running(sim_graph(arguments)) as processes:
         OUT.mkdir(parents=True, exist_ok=True)
         rclpy.init(signal_handler_options=SignalHandlerOptions.NO)
         with closing(Client()) as client:
+            client.node.create_timer(0.5, lambda: exit_if_any_ended(processes))
             record = follow_and_film(client, INSTRUCTION, OUT)
         rclpy.shutdown()
     record.write(OUT / "run.json")

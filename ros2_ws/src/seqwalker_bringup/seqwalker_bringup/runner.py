@@ -32,6 +32,12 @@ def running(graph: Sequence[NodeSpec]) -> Iterator[dict[str, subprocess.Popen[by
         yield processes
 
 
+def exit_if_any_ended(processes: dict[str, subprocess.Popen[bytes]]) -> None:
+    for name, process in processes.items():
+        if process.poll() is not None:
+            sys.exit(f"seqwalker: the {name} node ended")
+
+
 def parse_arguments(words: Sequence[str]) -> dict[str, str]:
     if malformed := [word for word in words if ":=" not in word]:
         raise InputError(f"argument {malformed[0]!r} is not NAME:=VALUE")
@@ -61,9 +67,9 @@ def _end(process: subprocess.Popen[bytes]) -> None:
 def main() -> None:
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     with one_line_errors(), running(sim_graph(parse_arguments(sys.argv[1:]))) as processes:
-        while not (ended := [name for name, node in processes.items() if node.poll() is not None]):
+        while True:
+            exit_if_any_ended(processes)
             time.sleep(0.2)
-        sys.exit(f"seqwalker: the {ended[0]} node ended")
 
 
 if __name__ == "__main__":

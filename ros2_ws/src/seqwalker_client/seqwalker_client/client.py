@@ -18,6 +18,8 @@ from seqwalker_ros import convert, qos
 
 SILENCE_S = 15.0
 """A planner with no heartbeat for this long is gone."""
+REPLAY_S = 0.3
+"""A new client is sent the recent statuses in a burst, and only the last one still holds."""
 
 
 class Client:
@@ -31,14 +33,21 @@ class Client:
         self._id: int | None = None
         self._statuses: dict[int, msg.Status] = {}
         self._steps: list[msg.Step] = []
-        self._heard_s = time.monotonic()
+        self._heard_s = self._latest_s = time.monotonic()
         self.node.create_subscription(msg.Status, "status", self._on_status, qos.RECENT)
         self.node.create_subscription(msg.Step, "step", self._steps.append, qos.RECENT)
         self.node.create_subscription(Header, "heartbeat", self._on_heartbeat, qos.LIVE)
 
     def wait_until_ready(self, timeout_s: float = 300) -> None:
         """Raises `InputError` with the reason if a node could not start."""
-        if not self.spin_until(lambda: self._latest.state != msg.Status.STARTING, timeout_s):
+
+        def settled() -> bool:
+            quiet = time.monotonic() - self._latest_s > REPLAY_S
+            return bool(self._latest.state != msg.Status.STARTING) and (
+                quiet or self._latest.state == msg.Status.RUNNING
+            )
+
+        if not self.spin_until(settled, timeout_s):
             raise TimeoutError(f"SeqWalker is not ready: {self._latest.message}")
         if self._latest.state == msg.Status.UNAVAILABLE:
             raise InputError(self._latest.message)
@@ -49,24 +58,24 @@ class Client:
         answer = self._call(self._send, SendInstruction.Request(instruction=instruction))
         if not answer.accepted:
             raise InputError(answer.message)
-        self._id, self._heard_s = answer.instruction_id, time.monotonic()
+        self._id, self._seen = answer.instruction_id, 0
         return list(answer.phrases)
 
     def wait(self, on_step: Callable[[StepRecord], None] | None = None) -> Outcome:
         """Wait for the last instruction sent to end."""
         if self._id is None:
             raise RuntimeError("no instruction has been sent")
-        seen = 0
+        self._heard_s = time.monotonic()
         while time.monotonic() - self._heard_s < SILENCE_S:
             rclpy.spin_once(self.node, timeout_sec=0.1)
             while self._steps:
                 step = self._steps.pop(0)
                 if step.id.instruction == self._id:
-                    seen = step.id.step + 1
+                    self._seen = step.id.step + 1
                     if on_step:
                         on_step(convert.step_record(step))
             status = self._statuses.get(self._id)
-            if status and status.state != msg.Status.RUNNING and seen >= status.steps:
+            if status and status.state != msg.Status.RUNNING and self._seen >= status.steps:
                 return Outcome(Status(status.state), status.message)
         return Outcome(Status.NODE_FAILED, "the planner's heartbeat stopped")
 
@@ -92,6 +101,7 @@ class Client:
 
     def _on_status(self, status: msg.Status) -> None:
         self._latest = self._statuses[status.instruction_id] = status
+        self._latest_s = time.monotonic()
 
     def _on_heartbeat(self, heartbeat: Header) -> None:
         self._heard_s = time.monotonic()

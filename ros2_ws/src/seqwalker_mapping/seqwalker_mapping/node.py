@@ -33,8 +33,8 @@ class MappingNode(StageNode):
         self._chosen: msg.FrameLabels | None = None
         self._folder, self._frame_id = self.setting("map_folder", ""), self.setting("frame", "map")
         self._scene = scene_name(self.setting("scene", "home"))
-        if self._folder and has_map(Path(self._folder)):
-            self._load_map(Path(self._folder))
+        if self._folder and has_map(Path(self._folder).expanduser()):
+            self._load_map(Path(self._folder).expanduser())
 
     def connect(self) -> None:
         self._frames = FrameBuffer(self, TOPICS, self.while_active(self._update))
@@ -52,7 +52,9 @@ class MappingNode(StageNode):
 
     def _update(self) -> None:
         chosen = self._chosen
-        if chosen is None or not (messages := self._frames.at(convert.nanoseconds(chosen.frame))):
+        if chosen is None or not (
+            messages := self._frames.at(convert.nanoseconds(chosen.frame), TOPICS)
+        ):
             return
         self._chosen = None
         frame = self._frame(messages)
@@ -86,7 +88,7 @@ class MappingNode(StageNode):
         try:
             if not (folder := request.folder or self._folder):
                 raise InputError("name a folder: the map_folder parameter is not set")
-            act(Path(folder))
+            act(Path(folder).expanduser())
         except InputError as error:
             response.message = str(error)
         else:

@@ -9,6 +9,8 @@ from seqwalker_ros import convert, qos
 from seqwalker_ros.frames import FrameBuffer
 from seqwalker_ros.node import StageNode, spin
 
+TOPICS = {"color": Image, "true_labels": Image}
+
 
 class PerceptionNode(StageNode):
     def __init__(self) -> None:
@@ -21,10 +23,7 @@ class PerceptionNode(StageNode):
         self._answered: msg.StepId | None = None
 
     def connect(self) -> None:
-        topics = {"color": Image}
-        if self.config.perception.labels == "simulator":
-            topics["true_labels"] = Image
-        self._frames = FrameBuffer(self, topics, self.while_active(self._answer))
+        self._frames = FrameBuffer(self, TOPICS, self.while_active(self._answer))
         self._percepts = self.create_publisher(msg.Percept, "percept", qos.LATEST)
         self._labels = self.create_publisher(msg.FrameLabels, "frame_labels", qos.LATEST)
         on_instruction, on_request = map(self.while_active, (self._begin, self._take))
@@ -45,12 +44,13 @@ class PerceptionNode(StageNode):
         request = self._request
         if request is None or request.id.instruction != self._instruction:
             return
-        frame = self._frames.newest(convert.nanoseconds(request.earliest_frame))
+        needed = list(TOPICS) if self.config.perception.labels == "simulator" else ["color"]
+        frame = self._frames.newest(convert.nanoseconds(request.earliest_frame), needed)
         if frame is None:
             return
         rgb = convert.image_from_msg(frame["color"], "rgb8")
         true_labels = None
-        if "true_labels" in frame:
+        if "true_labels" in needed:
             true_labels = convert.image_from_msg(frame["true_labels"], "mono8")
         # A step that is asked for again must not count twice.
         rewind = request.rewind or request.id == self._answered

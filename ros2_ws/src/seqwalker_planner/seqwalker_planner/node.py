@@ -19,7 +19,8 @@ from seqwalker_planner.lockstep import Lockstep
 from seqwalker_ros import qos
 from seqwalker_ros.node import StageNode, spin
 
-STAGES = ("perception", "mapping", "planner")
+STAGES = {"perception": "percept", "mapping": "local_map", "planner": "status"}
+"""Each stage's node, and a topic that has a publisher for as long as that node lives."""
 HEARTBEAT_S = 0.2
 CANCELLED = Outcome(Status.CANCELLED, "cancelled on request")
 
@@ -103,7 +104,11 @@ class PlannerNode(StageNode):
         for name, health in self._peers.items():
             if health.problem:
                 return msg.Status.UNAVAILABLE, f"{name} is not active: {health.problem}"
-        waiting = [name for name in STAGES if name not in self._peers]
+        waiting = [
+            name
+            for name, topic in STAGES.items()
+            if not (self._peers.get(name, msg.Health()).active and self.count_publishers(topic))
+        ]
         waiting += [] if self._loop.has_robot else ["a robot to take motion_command"]
         if waiting:
             return msg.Status.STARTING, f"waiting for {', '.join(waiting)}"

@@ -30,6 +30,7 @@ class StageNode(LifecycleNode):  # type: ignore[misc]
         super().__init__(name, automatically_declare_parameters_from_overrides=True)
         self.active = False
         self._connected = False
+        self._mirrored: dict[str, Any] = {}
         self._health = self.create_publisher(Health, "health", qos.RECENT)
 
     def load(self) -> None:
@@ -92,7 +93,10 @@ class StageNode(LifecycleNode):  # type: ignore[misc]
 
     def _read_config(self) -> Config:
         """Dotted parameters override the named config. The rest are declared, to be seen."""
-        overrides = []
+        for name, value in self._mirrored.items():
+            if self.get_parameter(name).value == value:  # Nobody set it, so it is no override.
+                self.undeclare_parameter(name)
+        self._mirrored, overrides = {}, []
         for name, parameter in self.get_parameters_by_prefix("").items():
             if name == "device" or ("." in name and not name.startswith("qos_overrides")):
                 overrides.append(f"{name}={json.dumps(parameter.value, default=list)}")
@@ -103,7 +107,8 @@ class StageNode(LifecycleNode):  # type: ignore[misc]
                 and not self.has_parameter(name)
                 and not name.startswith("training")
             ):
-                self.declare_parameter(name, value, ParameterDescriptor(dynamic_typing=True))
+                descriptor = ParameterDescriptor(dynamic_typing=True)
+                self._mirrored[name] = self.declare_parameter(name, value, descriptor).value
         return config
 
 
@@ -115,9 +120,13 @@ def spin(make_node: Callable[[], StageNode]) -> None:
         autostart = node.setting("autostart", True)
         if autostart and node.trigger_configure() == TransitionCallbackReturn.SUCCESS:
             node.trigger_activate()
-        try:
-            rclpy.spin(node)
-        except RuntimeError:
-            if rclpy.ok():  # Otherwise a signal closed the context under a callback.
-                raise
+        while rclpy.ok():
+            try:
+                rclpy.spin(node)
+            except RuntimeError as error:
+                # rclpy raises on a request for a transition that the node's state does not have.
+                if "lifecycle state machine" in str(error):
+                    node.get_logger().error("that transition is not open in this state")
+                elif rclpy.ok():  # Otherwise a signal closed the context under a callback.
+                    raise
     rclpy.try_shutdown()
