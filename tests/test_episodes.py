@@ -20,8 +20,8 @@ from seqwalker_training.generation.splits import generate_episodes
 from seqwalker_training.generation.wordings import WORDINGS, names
 
 TEST_SPLITS = {
-    (1, 1): "HASH_SINGLE",
-    (2, 4): "HASH_MULTI",
+    (1, 1): "ee0f9b2d773bc8f4f73c45f3a328d704d6594a84b93e50588629217474ee5216",
+    (2, 4): "20cb895d4b8706c69466dcefd4a89196a93fe311f3819083e5197ff60ceae9b4",
 }
 """The content hashes of `dataset generate --split test --count 200 --seed 0`, by `--tasks`."""
 

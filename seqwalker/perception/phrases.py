@@ -31,10 +31,12 @@ _MARKER = re.compile(
 _COMMAND = re.compile(rf"(?:{_SEQUENCE}|{_VERB})\b", re.I)
 _RUN_ON = re.compile(rf"(?<= ){_COMMAND.pattern}", re.I)
 _LEADS_ON = re.compile(
-    r"\b(?:and|or|then|to|(?-i:a)|an|the|that|you|not|don['’]t|please|now|first|next|finally|afterwards"
-    r"|slowly|quickly|carefully|immediately|slightly|of|in|into|on|at|by|with|through|your|go|come|will|should|can)$|:$",
+    r"\b(?:and|or|then|to|(?-i:a)|an|the|that|you|not|don['’]t|please|your|go|come|will|should|can"
+    r"|now|first|next|finally|afterwards|slowly|quickly|carefully|immediately|slightly"
+    r"|of|in|into|on|at|by|with|through)$|:$",
     re.I,
 )
+"""How text ends that cannot be a whole phrase."""
 _FOLLOWS_ON = re.compile(r"(?:and(?! then)|or|of|until|into|on your|to your)\b")
 _CLAUSE = {
     "comma": re.compile(r"(?<=,)(?!(?<=\d,)\d)"),

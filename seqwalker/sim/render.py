@@ -27,14 +27,18 @@ class Hits:
 
 class Renderer:
     def __init__(self, scene: Scene) -> None:
-        self._scene = scene
         self._embree = EmbreeScene(robust=True)
         TriangleMesh(self._embree, np.ascontiguousarray(scene.triangles, np.float32))
         # All textures in one array, so that a single look-up colours the whole image.
-        self._texels = np.concatenate([image.reshape(-1, 3) for image in scene.textures])
-        self._sizes = np.array([image.shape[:2] for image in scene.textures])
-        areas = self._sizes.prod(axis=1)
-        self._offsets = np.cumsum(areas) - areas
+        self._texels = np.concatenate([image.reshape(-1, 3) for image in scene.textures]).T.copy()
+        sizes = np.array([image.shape[:2] for image in scene.textures])
+        areas = sizes.prod(axis=1)
+        images = np.column_stack([areas.cumsum() - areas, sizes]).astype(np.int32)
+        self._images = images[scene.texture].T.copy()
+        self._tint = scene.tint.T.copy()
+        # Texture coordinates and normals at each first corner, then their change to the other two.
+        self._corners = np.concatenate([scene.uv, scene.normals], axis=2).transpose(1, 2, 0).copy()
+        self._corners[1:] -= self._corners[0]
 
     def cast(self, rays: Array, camera_to_world: Array) -> Hits:
         """Cast `Intrinsics.rays()`. They are 1 m deep, so the distance along each is its depth."""
@@ -45,28 +49,28 @@ class Renderer:
         found = self._embree.run(origins, directions, output=1)
         face = found["primID"].reshape(shape)
         depth_m = np.where(face >= 0, found["tfar"].reshape(shape), np.float32(0))
-        return Hits(face, depth_m, found["u"], found["v"], directions)
+        u, v = (np.where(found["primID"] >= 0, found[name], np.float32(0)) for name in "uv")
+        return Hits(face, depth_m, u, v, directions)
 
     def shade(self, hits: Hits) -> Array:
         """Colour the hits, lit from above and from the camera."""
-        scene = self._scene
-        met = np.flatnonzero(hits.face.ravel() >= 0)
-        face, u, v = hits.face.ravel()[met], hits.u[met], hits.v[met]
-        weights = np.stack([1 - u - v, u, v], axis=1)
+        face = hits.face.ravel()
+        # One row for each quantity, since NumPy is slow along a short last axis.
+        corner, along_u, along_v = self._corners.take(face, axis=2)
+        smooth = corner + hits.u * along_u + hits.v * along_v
+        uv, normal = smooth[:2] - np.floor(smooth[:2]), smooth[2:]
 
-        uv = np.einsum("nc,nck->nk", weights, scene.uv[face]) % 1
-        texture = scene.texture[face]
-        height, width = self._sizes[texture].T
-        row = np.minimum(((1 - uv[:, 1]) * height).astype(int), height - 1)
-        column = np.minimum((uv[:, 0] * width).astype(int), width - 1)
-        colour = self._texels[self._offsets[texture] + row * width + column] * scene.tint[face]
+        first, height, width = self._images.take(face, axis=1)
+        row = np.minimum(((1 - uv[1]) * height).astype(np.int32), height - 1)
+        column = np.minimum((uv[0] * width).astype(np.int32), width - 1)
+        texels = self._texels.take(first + row * width + column, axis=1)
 
-        normal = np.einsum("nc,nck->nk", weights, scene.normals[face])
-        view = hits.directions[met]
-        facing = np.einsum("nk,nk->n", normal, view) / np.linalg.norm(view, axis=1)
-        from_above = -np.sign(facing) * (normal @ LIGHT)  # Either side of a triangle may show.
+        view = np.ascontiguousarray(hits.directions.T)
+        facing = (normal * view).sum(axis=0) / np.sqrt((view * view).sum(axis=0))
+        from_above = -np.sign(facing) * (LIGHT @ normal)  # Either side of a triangle may show.
         light = 0.58 + 0.24 * from_above + 0.28 * np.abs(facing)
 
-        rgb = np.full((hits.face.size, 3), SKY, np.uint8)
-        rgb[met] = np.clip(colour * light[:, None], 0, 255)
+        colour = np.minimum(texels * self._tint.take(face, axis=1) * light, 255)
+        rgb = np.ascontiguousarray(colour.astype(np.uint8).T)
+        rgb[face < 0] = SKY
         return rgb.reshape(*hits.face.shape, 3)

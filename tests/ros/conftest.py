@@ -33,4 +33,4 @@ def start_graph(tmp_path_factory):
     os.environ["ROS_DOMAIN_ID"] = str(1 + os.getpid() % 100)
     rclpy.init()
     yield start
-    rclpy.shutdown()
+    rclpy.try_shutdown()

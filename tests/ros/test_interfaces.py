@@ -2,6 +2,7 @@
 
 import ipaddress
 import sys
+import zlib
 from pathlib import Path
 
 import numpy as np
@@ -114,7 +115,7 @@ def test_the_views_and_the_film(client, tmp_path):
 def test_the_map_outlives_an_instruction_and_saves_and_loads(client, tmp_path):
     def saved(name):
         assert call(client, srv.SaveMap, "save_map", folder=str(tmp_path / name)).success
-        return (tmp_path / name / "map.safetensors").read_bytes()
+        return zlib.crc32((tmp_path / name / "map.safetensors").read_bytes())
 
     before = saved("before")
     assert call(client, srv.ResetSimulator, "bridge/reset", start="7.9,11,0").success

@@ -36,7 +36,7 @@ def follow_and_film(client: Client, instruction: str, out: Path) -> RunRecord:
         def film(image: Image) -> None:
             video.add(convert.image_from_msg(image, "rgb8"))
 
-        client.node.create_subscription(Image, "debug_image", film, qos.LIVE)
+        pictures = client.node.create_subscription(Image, "debug_image", film, qos.LIVE)
         with console().status("starting the nodes"):
             client.wait_until_ready()
         phrases = client.send(instruction)
@@ -48,6 +48,7 @@ def follow_and_film(client: Client, instruction: str, out: Path) -> RunRecord:
 
             outcome = client.wait(on_step)
         client.spin_until(lambda: video.pictures >= len(steps), timeout_s=3)
+        client.node.destroy_subscription(pictures)
     return RunRecord(
         instruction=instruction,
         phrases=phrases,
