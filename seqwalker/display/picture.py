@@ -2,7 +2,7 @@
 
 import colorsys
 import textwrap
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 import cv2
 import numpy as np
@@ -18,6 +18,8 @@ SIZE = (2 * PANEL, PANEL + 240)
 LINE, LINES, COLUMNS = 23, 8, 105
 MIN_VIEW_M = 9.0
 MIN_NAMED_CELLS = 10
+ARROW = ((0, 0.4), (2.4, 0.3), (3.14, 0.08), (-2.4, 0.3))
+"""The robot's outline, as bearings and distances."""
 
 PAPER, INK, FADED, MARK = (24, 26, 32), (235, 235, 235), (130, 135, 145), (255, 205, 70)
 PATH = (225, 50, 50)
@@ -77,16 +79,25 @@ class Painter:
             )
         )
         draw = ImageDraw.Draw(panel)
-        for label in np.flatnonzero(np.bincount(labels.ravel())[1:] >= MIN_NAMED_CELLS):
-            mask = cv2.dilate((labels == label + 1).view(np.uint8), np.ones((3, 3), np.uint8))
-            _, _, stats, centres = cv2.connectedComponentsWithStats(mask)
-            x, y = centres[1 + stats[1:, cv2.CC_STAT_AREA].argmax()] * zoom + shift
-            name = self._labels[int(label)]
-            draw.text((x, y), name, INK, self._small, "mm", stroke_width=2, stroke_fill=PAPER)
+        taken: list[tuple[float, float, float, float]] = []
+        for name, centre in self._named_places(labels):
+            x, y = centre * zoom + shift
+            box = left, top, right, bottom = draw.textbbox((x, y), name, self._small, "mm")
+            if not any(left < r and lf < right and top < b and t < bottom for lf, t, r, b in taken):
+                draw.text((x, y), name, INK, self._small, "mm", stroke_width=2, stroke_fill=PAPER)
+                taken.append(box)
         draw.line(pixels(self._path), PATH, 3, "curve")
-        arrow = [pose.turned(turn).advanced(0.3).xy for turn in (0, 2.5, -2.5)]
+        arrow = [pose.turned(turn).advanced(reach_m).xy for turn, reach_m in ARROW]
         draw.polygon(pixels(arrow), MARK, PAPER)
         return panel
+
+    def _named_places(self, labels: Array) -> Iterator[tuple[str, Array]]:
+        """The middle of each label's largest patch, for the commonest label first."""
+        counts = np.bincount(labels.ravel())[1:]
+        for label in np.argsort(-counts)[: (counts >= MIN_NAMED_CELLS).sum()].tolist():
+            mask = cv2.dilate((labels == label + 1).view(np.uint8), np.ones((3, 3), np.uint8))
+            _, _, stats, centres = cv2.connectedComponentsWithStats(mask)
+            yield self._labels[label], centres[1 + stats[1:, cv2.CC_STAT_AREA].argmax()]
 
     def _caption(self, draw: ImageDraw.ImageDraw, step: StepRecord) -> None:
         action = step.action.value.replace("_", " ") + (" (collided)" if step.collided else "")

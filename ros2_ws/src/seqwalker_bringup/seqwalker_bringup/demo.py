@@ -21,9 +21,19 @@ from seqwalker_bringup.runner import exit_if_any_ended, running
 from seqwalker_client.client import Client
 from seqwalker_ros import convert, qos
 
-SCENE, START = "house:0", ""
+SCENE, START = "house:2000006", "18.23,6.27,-59"
 LABELS: Final = "predicted"
-INSTRUCTION = "Turn left."
+INSTRUCTION = (
+    "Bear right and go out of the office into the bedroom. "
+    "Veer left, go past the wardrobe and wait by the nightstand. "
+    "Then turn right and take the doorway next to the bed into the hallway. "
+    "Turn left and go through the first door on your right into the kitchen. "
+    "Bear left and check the stove. "
+    "Finally, turn around and go back into the hallway. "
+    "Turn left and take the first door on your right. "
+    "Stop by the yellow bed on your right."
+)
+"""A chosen example, in a house that training never saw."""
 DOMAIN = "101"
 """Its own, so that a graph from `make sim` does not answer in its place."""
 OUT = Path("runs/demo")
