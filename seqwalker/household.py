@@ -1,0 +1,28 @@
+"""Common sights in a home. They never limit what can be asked for.
+
+A match means little by itself, since something always matches best. These are the rivals that a
+landmark's text must beat.
+"""
+
+ROOMS = (
+    *("kitchen", "bedroom", "bathroom", "living room", "dining room", "office", "hallway"),
+    *("laundry room", "gym", "garage", "entrance hall", "library", "music room", "nursery"),
+    *("closet", "balcony", "garden", "staircase", "empty room"),
+)
+SURFACES = (
+    *("wall", "floor", "wooden floor", "tiled floor", "ceiling", "brick wall", "wood panel"),
+    *("blank surface", "corner of a room", "shadow", "doorway", "sky"),
+)
+THINGS = (
+    *("sofa", "armchair", "chair", "office chair", "stool", "bench", "ottoman", "cushion"),
+    *("dining table", "coffee table", "side table", "desk", "nightstand", "bed", "crib"),
+    *("wardrobe", "chest of drawers", "cabinet", "bookshelf", "shelf", "tv stand", "shoe rack"),
+    *("refrigerator", "stove", "oven", "microwave", "dishwasher", "range hood", "kettle"),
+    *("kitchen counter", "kitchen cabinets", "sink", "dishes", "bottle", "kitchen utensils"),
+    *("toilet", "bathtub", "shower", "towel", "mirror", "washing machine", "laundry basket"),
+    *("television", "computer", "speaker", "air conditioner", "radiator", "fan", "fireplace"),
+    *("floor lamp", "table lamp", "ceiling light", "potted plant", "vase", "clock", "picture"),
+    *("door", "window", "curtains", "glass partition", "rug", "stairs", "railing", "pillar"),
+    *("trash can", "box", "bag", "books", "clothes", "shoes", "toy", "ball"),
+    *("piano", "guitar", "bicycle", "treadmill", "gym weights", "person", "pet"),
+)

@@ -1,0 +1,1 @@
+"""Read an instruction as ordered tasks, for the grounded agent."""
