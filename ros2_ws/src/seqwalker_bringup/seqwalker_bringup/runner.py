@@ -1,6 +1,5 @@
 """Start the graph where there is no `ros2` command. It takes the launch file's NAME:=VALUE."""
 
-import json
 import os
 import signal
 import subprocess
@@ -9,7 +8,9 @@ import time
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
+import yaml
 from ament_index_python.packages import get_package_prefix
 
 from seqwalker.errors import InputError, one_line_errors
@@ -25,9 +26,9 @@ def running(graph: Sequence[NodeSpec]) -> Iterator[dict[str, subprocess.Popen[by
     if profile and not Path(profile).is_file():
         raise InputError(f"{profile} is missing, and without it ROS traffic would leave loopback")
     with ExitStack() as stack:
-        processes = {}
+        processes, scratch = {}, Path(stack.enter_context(TemporaryDirectory()))
         for spec in graph:
-            processes[spec.name] = subprocess.Popen(_command(spec))
+            processes[spec.name] = subprocess.Popen(_command(spec, scratch / f"{spec.name}.yaml"))
             stack.callback(_end, processes[spec.name])
         yield processes
 
@@ -44,14 +45,15 @@ def parse_arguments(words: Sequence[str]) -> dict[str, str]:
     return dict(word.split(":=", 1) for word in words)
 
 
-def _command(spec: NodeSpec) -> list[str]:
+def _command(spec: NodeSpec, own_params: Path) -> list[str]:
+    # Only a file can give the node's full name, and with less its parameters would not win.
+    own = {f"{NAMESPACE}/{spec.name}": {"ros__parameters": spec.parameters}}
+    own_params.write_bytes(yaml.safe_dump(own, encoding="utf-8", allow_unicode=True))
     executable = Path(get_package_prefix(spec.package), "lib", spec.package, spec.name)
     command = [sys.executable, str(executable), "--ros-args", "--log-level", spec.log_level]
-    command += ["--params-file", str(spec.params_file)]
+    command += ["--params-file", str(spec.params_file), "--params-file", str(own_params)]
     for name, target in {"__ns": NAMESPACE, **spec.remappings}.items():
         command += ["-r", f"{name}:={target}"]
-    for name, value in spec.parameters.items():
-        command += ["-p", f"{spec.name}:{name}:={json.dumps(value, ensure_ascii=False)}"]
     return command
 
 
