@@ -36,6 +36,17 @@ class Landmark:
     other: bool = False
     """Not one that the instruction has already led to."""
 
+    def __str__(self) -> str:
+        rank = {None: "", -1: "last ", 1: "first ", 2: "second ", 3: "third "}
+        name = "other " * self.other + rank.get(self.ordinal, f"{self.ordinal}th ") + self.text
+        parts = [f"somewhere to {name}" if self.kind == "purpose" else name]
+        if self.side:
+            parts.append(f"on the {self.side}" if self.side in ("left", "right") else self.side)
+        for relation, places in (("near", self.near), ("not near", self.not_near)):
+            if places:
+                parts.append(f"{relation} {' and '.join(place.text for place in places)}")
+        return ", ".join(parts)
+
 
 @dataclass(frozen=True)
 class Task:
@@ -50,6 +61,18 @@ class Task:
     """Of `TURN`. Positive is to the left."""
     distance_m: float | None = None
     """Of `MOVE`. If unset, on as far as the next task needs."""
+
+    def __str__(self) -> str:
+        if self.between:
+            return f"{self.verb}: between {self.landmark} and {self.between}"
+        if self.landmark:
+            return f"{self.verb}: {'to face ' * (self.verb is Verb.TURN)}{self.landmark}"
+        if self.verb is Verb.TURN:
+            way = "left" if self.turn_deg > 0 else "right"
+            return f"turn: {way} {abs(self.turn_deg):g} degrees"
+        if self.verb is Verb.MOVE:
+            return "move: ahead" if self.distance_m is None else f"move: {self.distance_m:.3g} m"
+        return "return: to the start" if self.verb is Verb.RETURN else f"{self.verb}: this room"
 
 
 @dataclass(frozen=True)

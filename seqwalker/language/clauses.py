@@ -1,0 +1,148 @@
+"""Cut a phrase into clauses of one verb each, and note the words that tie them together."""
+
+import re
+from dataclasses import dataclass
+
+from seqwalker.language import lexicon, nouns
+from seqwalker.language.cursor import Cursor, one_of, words
+
+MAX_WORDS = 80
+"""No real clause is this long, and the cap keeps the time linear in the length of the text."""
+
+_ACTOR = r"(?:you|i|we|it|they|there|that|this|someone|\w+ing)"
+_LINK = (
+    r"[,:]|then|but|because|since|unless|although|otherwise|enroute|instead of|so(?: that)?"
+    r"|once(?! more| again)|when(?:ever)?|while|whilst|if|until|in case|as(?= you| i| it)"
+    rf"|(?:(?:just|right|only|immediately) )?(?:before|after|upon)(?= {_ACTOR}\b)"
+)
+_CORRECTION = (
+    r"(?:actually|oh|wait|um|uh|er|hmm) (?:, )?no|no (?:, )?(?:wait|actually|sorry)|i meant?"
+    r"|(?:scratch|cancel|forget|make|strike) that|on second thoughts?|change of plans?|or rather"
+    r"|never mind(?: that)?(?= ,|$)|correction|i (?:have )?changed my mind"
+)
+_FILLER = (
+    r"and|or|also|please|now|just|kindly|ok|okay|alright|hey|hi|hello|yo|oh|um|uh|well|yes|yeah"
+    r"|robot|thanks|sorry|actually|finally|lastly|eventually|maybe|perhaps|simply|again|no(?= ,|$)"
+    r"|quickly|slowly|carefully|quietly|gently|immediately|briefly|possibly|only"
+    r"|first(?: up)?(?! \w+ (?:on|to) )|(?:next|last|second|third)(?: up)?(?= [,:]|$| the| is| go)"
+    r"|next(?! to)|instead"
+)
+_REQUEST = (
+    r"(?:can|could|would|will) you(?: mind| be able to| be so kind as to)?|do you mind"
+    r"|(?:i|we) (?:will |would |just |really |also )?(?:need|want|like|love) (?:for )?you to"
+    r"|do not forget to|(?:make|be) sure (?:to|you)|remember to|try (?:to|and)|let us|time to(?= go)"
+    r"|why do not you|why not|how about|what about|go ahead and|feel free to|mind(?= \w+ing)"
+    r"|you (?:will |would |are )?(?:then |now |also )?(?:need|want|have|going|ought) to"
+    r"|you (?:should|must|can|could|may|will)(?! be| see| find| not)|do you think you could"
+    r"|(?:it would be \w+|i would \w+ it|i (?:was wondering|wonder)) if you(?: could| would)?"
+    r"|your (?:job|task|mission) is to|be a \w+ and|do me a favou?r and|(?:start|begin) by(?= \w+ing)"
+)
+_CARRIES_ON = lexicon.DETERMINERS - {"that", "this"} | words(
+    """to you i we they he she not will would should can could must is are am be have has of
+    please never do does let us"""
+)
+"""A verb after one of these does not begin a clause."""
+_LIGHT = words("go come keep continue start begin stop finish carry")
+_OBJECT = rf"{one_of(lexicon.DETERMINERS | lexicon.PRONOUNS)}|up|on|off|left|right|to|by|at|in"
+
+
+@dataclass(frozen=True)
+class Clause:
+    text: str
+    phrase: int
+    links: frozenset[str]
+    """What led in to it: "then", "and", ",", "before", "first", "request", "correction"..."""
+
+
+def cut_clauses(text: str, phrase: int) -> list[Clause]:
+    """The clauses of `plain_words`. One with no text is kept only for its links."""
+    cursor, clauses = Cursor(text), []
+    while cursor:
+        links = _take_links(cursor)
+        body: list[str] = []
+        while cursor and len(body) < MAX_WORDS and not (body and _opens_clause(cursor, body)):
+            if (word := cursor.next()) != ",":
+                body.append(word)
+        while len(body) > 1 and body[-1] in ("please", "thanks", "too", "now", "and", "instead"):
+            links.add(body.pop().replace("and", ""))
+        if len(body) > 1 and body[-1] in ("first", "last", "next") and body[-2] != "the":
+            links.add(body.pop())
+        clauses.append(Clause(" ".join(body), phrase, frozenset(links)))
+        if cursor.take(r"enroute(?: there)?(?= ,| and| then|$)"):
+            clauses[-1] = Clause(" ".join(body), phrase, frozenset({*links, "enroute"}))
+    return clauses
+
+
+def _take_links(cursor: Cursor) -> set[str]:
+    links = set()
+    while cursor:
+        if cursor.take(_CORRECTION):
+            links.add("correction")
+        elif cursor.take(_REQUEST):
+            links.add("request")
+        elif cursor.take(r"before (?:(?:you do|doing) )?(?:that|this|then)|beforehand"):
+            links.add("earlier")
+        elif cursor.take(r"before (?:you do )?anything(?: else)?"):
+            links.add("first")
+        elif cursor.take(r"enroute (?:to|towards?)"):
+            cursor.at = cursor.text.rindex(" t", 0, cursor.at) + 1
+            return links | {"before"}
+        elif cursor.take(r"enroute(?: there)?"):
+            links.add("enroute")
+        elif found := cursor.take(_LINK) or cursor.take(r"before|after") or cursor.take(_FILLER):
+            said = found[0].split()
+            links.add(said[-1] if said[-1] in ("before", "after", "upon", "of") else said[0])
+        else:
+            break
+    return links
+
+
+def _opens_clause(cursor: Cursor, body: list[str]) -> bool:
+    word, before = cursor.word, body[-1]
+    if word in (",", "and") and before in nouns.ADJECTIVES:
+        after = cursor.sees(r"\S+ (\S+)")
+        if after and after[1] in nouns.ADJECTIVES:
+            return False
+    if word == "if" and re.fullmatch(r"see|check|out|know|me", before):
+        return False
+    if word == "right" and before in ("turn", "a", "go", "veer", "bear", "the", "your"):
+        return False
+    if cursor.sees(_LINK) or cursor.sees(_CORRECTION) or cursor.sees(_REQUEST):
+        return "where" not in body[-2:]
+    if word in ("and", "or"):
+        after = cursor.sees(r"\S+ (\S+)")
+        return not after or _follows_and(after[1], cursor)
+    if cursor.sees(r"do not|not (?:the|to|my|in|that)|actually|finally|i (?:am|will|need|want)"):
+        return before not in lexicon.AUXILIARIES | {"where", "somewhere", "place", "that"}
+    return _is_new_command(cursor, body)
+
+
+def _follows_and(word: str, cursor: Cursor) -> bool:
+    """Whether "and" joins two clauses, and not two nouns."""
+    if word in lexicon.NOUN_LIKE:
+        return not (after := cursor.sees(r"\S+ \S+ (\S+)")) or not nouns.is_in(
+            after[1], nouns.KNOWN
+        )
+    if word in lexicon.DETERMINERS:
+        return bool(cursor.sees(r"(?:\S+ ){3,5}(?:is|are|will|should)|and a (?:left|right)"))
+    unknown_verb = cursor.sees(r"and \w+ (?:the|my|me|it)") and not nouns.is_in(word, nouns.KNOWN)
+    return word in lexicon.BASE_FORM or word in lexicon.FUNCTION_WORDS or bool(unknown_verb)
+
+
+def _is_new_command(cursor: Cursor, body: list[str]) -> bool:
+    """Whether a verb that nothing leads in to starts a clause, as it does in speech."""
+    word, before = cursor.word, body[-1]
+    verb = lexicon.BASE_FORM.get(word)
+    if verb is None or before in _CARRIES_ON or lexicon.BASE_FORM.get(before) in _LIGHT:
+        return False
+    if word != verb:
+        moving = words("pass turn keep stop go walk enter exit head leave take stay")
+        is_gerund = word.endswith("ing") and verb in moving and before not in ("by", "for")
+        return is_gerund and bool(cursor.sees(rf"\S+ (?:{_OBJECT}|through|past|into)"))
+    if word in ("turn", "exit") and (
+        before in ("left", "right", "degree") or before in lexicon.ORDINALS
+    ):
+        return bool(cursor.sees(r"turn (?:left|right|around)|exit the"))
+    if word in lexicon.NOUN_LIKE:
+        return word in ("head", "park", "swing") and bool(cursor.sees(r"\S+ (?:to|by|over|for)"))
+    return "where" not in body[-4:]

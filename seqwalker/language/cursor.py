@@ -1,0 +1,58 @@
+"""Read a clause from left to right, a word or a pattern at a time."""
+
+import re
+from functools import cache
+
+
+def words(text: str) -> frozenset[str]:
+    return frozenset(text.split())
+
+
+def one_of(choices: frozenset[str]) -> str:
+    return f"(?:{'|'.join(sorted(choices))})"
+
+
+@cache
+def _whole_words(pattern: str) -> re.Pattern[str]:
+    return re.compile(f"(?:{pattern})(?: |$)")
+
+
+class Cursor:
+    """A place in text whose words are set apart by single spaces. Patterns match whole words."""
+
+    def __init__(self, text: str) -> None:
+        self.text = text
+        self.at = 0
+
+    def __bool__(self) -> bool:
+        return self.at < len(self.text)
+
+    @property
+    def rest(self) -> str:
+        return self.text[self.at :]
+
+    @property
+    def word(self) -> str:
+        found = self.sees(r"\S+")
+        return found[0].strip() if found else ""
+
+    def sees(self, pattern: str) -> re.Match[str] | None:
+        return _whole_words(pattern).match(self.text, self.at)
+
+    def take(self, pattern: str) -> re.Match[str] | None:
+        if found := self.sees(pattern):
+            self.at = found.end()
+        return found
+
+    def take_all(self, pattern: str) -> None:
+        while self and self.take(pattern):
+            pass
+
+    def next(self) -> str:
+        word = self.word
+        self.at = min(self.at + len(word) + 1, len(self.text))
+        return word
+
+    def finish(self) -> str:
+        rest, self.at = self.rest, len(self.text)
+        return rest

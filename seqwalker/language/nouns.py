@@ -1,0 +1,74 @@
+"""What is known about nouns. It is evidence for hard cases, and never limits a landmark."""
+
+from seqwalker import household
+from seqwalker.language.cursor import words
+
+ROOMS = words(
+    """room kitchen kitchenette bedroom bathroom restroom washroom office study den lounge hall
+    hallway corridor passage passageway walkway foyer lobby entryway vestibule closet pantry
+    laundry gym garage library nursery playroom sunroom conservatory balcony patio porch deck
+    terrace garden yard backyard courtyard basement cellar attic loft landing area space suite
+    ensuite studio workshop mudroom parlor parlour theater theatre cinema sauna spa house home
+    building apartment flat outside aisle path pathway guestroom"""
+)
+OPENINGS = words("doorway archway arch opening entrance entry exit threshold gap doorframe")
+DOORS = words("door gate frame")
+STAIRS = words("stair stairs staircase stairway stairwell step steps flight ladder upstairs")
+THINGS = words(
+    """couch settee loveseat recliner futon beanbag seat table counter countertop worktop island
+    bar dresser drawer armoire cupboard bookcase sideboard credenza hutch console chest vanity rack
+    stand unit fridge freezer hob cooker toaster blender machine maker washer dryer basin tap
+    faucet tub bath tv telly screen monitor laptop printer router stereo radio phone charger dock
+    station base lamp light chandelier heater thermostat boiler plant flower tree painting photo
+    portrait poster artwork statue sculpture carpet mat curtain blind banister column post bin
+    trash rubbish garbage recycling hamper basket bowl tray tank aquarium cage cot cradle mattress
+    pillow blanket barbell dumbbell weight bike drum keyboard pool jacuzzi grill fountain elevator
+    corner nook spot alcove mantel hearth board whiteboard shelves shelving loo vacuum suitcase
+    backpack coat umbrella equipment furniture appliance"""
+) | {name.split()[-1] for name in (*household.THINGS, "wall", "floor")}
+ADJECTIVES = words(
+    """red orange yellow green blue purple pink brown black white grey gray beige cream gold silver
+    tan teal dark light bright big large huge small little tiny tall short long wide narrow low high
+    round square circular oval rectangular wooden wood metal glass leather marble stone brick
+    plastic wicker steel old new open closed double sliding main front back spare master"""
+)
+ABSTRACT = words(
+    """time day night morning evening afternoon today tonight tomorrow week weekend minute second
+    moment hour while bit sec break rest nap sleep workout exercise dinner lunch breakfast supper
+    snack job work task errand chore plan list order route tour trip round patrol thing stuff favor
+    favour idea problem worry rush hurry luck thanks boy girl buddy mate pal friend robot bot dear
+    way direction destination goal end point look peek glance turn stop visit care note question
+    request instruction emergency mess news reason sure course total rule change test lot pace speed
+    left right side step distance position location place bedtime showtime help attention order
+    urgent important easy simple quick fine good great nice perfect ready done fun one help"""
+)
+PARTS = words(
+    """side end edge front back rear top bottom foot head base middle center centre left right
+    corner part half length rest inside outside set pair row couple group bunch flight piece
+    beginning start threshold direction vicinity"""
+)
+"""In "the back of the sofa", the landmark is the sofa."""
+INFORMAL = {
+    "telly": "television",
+    "tv": "television",
+    "loo": "toilet",
+    "fridge": "refrigerator",
+    "bin": "trash can",
+    "hob": "stove",
+    "cooker": "stove",
+    "settee": "sofa",
+    "couch": "sofa",
+    "hall": "hallway",
+    "lounge": "living room",
+}
+"""Applied to a whole name only: a "toy bin" is no trash can."""
+KNOWN = ROOMS | OPENINGS | DOORS | STAIRS | THINGS
+
+
+def is_in(word: str, nouns: frozenset[str]) -> bool:
+    """Whether the word or its singular is."""
+    return not nouns.isdisjoint((word, word.removesuffix("s"), word.removesuffix("es")))
+
+
+def head(text: str) -> str:
+    return text.split(" of ")[0].rpartition(" ")[2]

@@ -1,0 +1,45 @@
+"""What one clause says, before it is put in order with the others."""
+
+from dataclasses import dataclass, field
+
+from seqwalker.language.clauses import Clause
+from seqwalker.language.tasks import Landmark, Task, Verb
+from seqwalker.language.wording import NAME_MARK
+
+IT = Landmark("it")
+"""Stands for the place last spoken of, until that is known."""
+
+
+@dataclass(eq=False)
+class Reading:
+    clause: Clause
+    verb: str = ""
+    """In its base form. Empty for a fragment or a remark."""
+    tasks: list[Task] = field(default_factory=list)
+    declined: list[str] = field(default_factory=list)
+    mention: Landmark | None = None
+    """A place spoken of and not asked for, which a later "there" may mean."""
+    refused: list[Task] = field(default_factory=list)
+    """What it says not to do."""
+    detail: Landmark | None = None
+    """More about the landmark before, as in "not the one in the bedroom"."""
+    bare: bool = False
+    """Only nouns, which may be items of a list or may be a remark."""
+
+    def add(self, verb: Verb, landmark: Landmark | None = None) -> None:
+        self.tasks.append(Task(verb, self.clause.phrase, landmark))
+
+    def turn(self, turn_deg: float) -> None:
+        self.tasks.append(Task(Verb.TURN, self.clause.phrase, turn_deg=turn_deg))
+
+    def move(self, distance_m: float | None) -> None:
+        self.tasks.append(Task(Verb.MOVE, self.clause.phrase, distance_m=distance_m))
+
+    def decline(self, why: str) -> None:
+        said = " ".join(self.clause.text.replace(NAME_MARK, " ").split())
+        self.declined.append(why.format(said if len(said) <= 80 else f"{said[:77]}..."))
+
+
+NOT_UNDERSTOOD = 'I did not understand "{}".'
+CANNOT = 'I cannot "{}": I can only drive and look.'
+NO_STAIRS = "I cannot go up or down stairs."
