@@ -24,7 +24,8 @@ _FILLER = (
     r"and|or|also|please|now|just|kindly|ok|okay|alright|hey|hi|hello|yo|oh|um|uh|well|yes|yeah"
     r"|robot|thanks|sorry|actually|finally|lastly|eventually|maybe|perhaps|simply|again|no(?= ,|$)"
     r"|quickly|slowly|carefully|quietly|gently|immediately|briefly|possibly|only"
-    r"|first(?: up)?(?! \w+ (?:on|to) )|(?:next|last|second|third)(?: up)?(?= [,:]|$| the| is| go)"
+    r"|anyway|unit(?= ,)|having(?= \w+ed| been| done)|first(?: up)?(?! \w+ (?:on|to) | left| right)"
+    r"|(?:next|last|second|third)(?: up)?(?= [,:]|$| the| is| go)"
     r"|next(?! to)|instead"
 )
 _REQUEST = (
@@ -39,9 +40,16 @@ _REQUEST = (
 )
 _CARRIES_ON = lexicon.DETERMINERS - {"that", "this"} | words(
     """to you i we they he she not will would should can could must is are am be have has of
-    please never do does let us"""
+    please never do does let us people"""
 )
 """A verb after one of these does not begin a clause."""
+_TIMING = words("once when whenever until after upon before as while whilst having")
+_TRAILING = {
+    **{word: word for word in words("first last next too also instead enroute")},
+    **dict.fromkeys(words("please thanks now and though second third"), ""),
+    "beforehand": "earlier",
+}
+"""Words that may close a clause, and the links that they stand for."""
 _LIGHT = words("go come keep continue start begin stop finish carry")
 _OBJECT = rf"{one_of(lexicon.DETERMINERS | lexicon.PRONOUNS)}|up|on|off|left|right|to|by|at|in"
 
@@ -51,25 +59,35 @@ class Clause:
     text: str
     phrase: int
     links: frozenset[str]
-    """What led in to it: "then", "and", ",", "before", "first", "request", "correction"..."""
+    """What led in to it: "then", "and", ",", "before", "first", "request", "correction"...
+
+    Also "opening" for the first of its phrase, "heading" before a colon, and "exclaimed".
+    """
+
+    @property
+    def is_timing(self) -> bool:
+        return not self.links.isdisjoint(_TIMING)
 
 
-def cut_clauses(text: str, phrase: int) -> list[Clause]:
+def cut_clauses(text: str, phrase: int, exclaimed: bool = False) -> list[Clause]:
     """The clauses of `plain_words`. One with no text is kept only for its links."""
-    cursor, clauses = Cursor(text), []
+    cursor = Cursor(text)
+    clauses: list[Clause] = []
     while cursor:
         links = _take_links(cursor)
         body: list[str] = []
         while cursor and len(body) < MAX_WORDS and not (body and _opens_clause(cursor, body)):
             if (word := cursor.next()) != ",":
                 body.append(word)
-        while len(body) > 1 and body[-1] in ("please", "thanks", "too", "now", "and", "instead"):
-            links.add(body.pop().replace("and", ""))
-        if len(body) > 1 and body[-1] in ("first", "last", "next") and body[-2] != "the":
-            links.add(body.pop())
-        clauses.append(Clause(" ".join(body), phrase, frozenset(links)))
         if cursor.take(r"enroute(?: there)?(?= ,| and| then|$)"):
-            clauses[-1] = Clause(" ".join(body), phrase, frozenset({*links, "enroute"}))
+            body.append("enroute")
+        while len(body) > 1 and body[-1] in _TRAILING and body[-2] != "the":
+            links.add(_TRAILING[body.pop()])
+            if len(body) > 1 and body[-1] in ("is", "comes") and links & {"first", "next", "last"}:
+                body.pop()
+        marks = {"opening": not clauses, "heading": cursor.word == ":", "exclaimed": exclaimed}
+        links |= {mark for mark, holds in marks.items() if holds}
+        clauses.append(Clause(" ".join(body), phrase, frozenset(links - {""})))
     return clauses
 
 
@@ -80,7 +98,9 @@ def _take_links(cursor: Cursor) -> set[str]:
             links.add("correction")
         elif cursor.take(_REQUEST):
             links.add("request")
-        elif cursor.take(r"before (?:(?:you do|doing) )?(?:that|this|then)|beforehand"):
+        elif cursor.take(
+            r"before (?:(?:you do|doing) )?(?:that|this|then|so)|before you (?:do|go)(?= ,)|beforehand"
+        ):
             links.add("earlier")
         elif cursor.take(r"before (?:you do )?anything(?: else)?"):
             links.add("first")
@@ -103,7 +123,9 @@ def _opens_clause(cursor: Cursor, body: list[str]) -> bool:
         after = cursor.sees(r"\S+ (\S+)")
         if after and after[1] in nouns.ADJECTIVES:
             return False
-    if word == "if" and re.fullmatch(r"see|check|out|know|me", before):
+    if word == "if" and re.fullmatch(r"see|check|out|know|me|look|verify|confirm", before):
+        return False
+    if before in ("not", "without") and word != ",":
         return False
     if word == "right" and before in ("turn", "a", "go", "veer", "bear", "the", "your"):
         return False
@@ -111,6 +133,10 @@ def _opens_clause(cursor: Cursor, body: list[str]) -> bool:
         return "where" not in body[-2:]
     if word in ("and", "or"):
         after = cursor.sees(r"\S+ (\S+)")
+        if after and "where" in body and body[-1] not in nouns.KNOWN:
+            # "Where I sit and read" is one purpose.
+            goes_on = lexicon.VERBS - lexicon.HANDLING - {"watch"} | lexicon.FUNCTION_WORDS
+            return after[1] in goes_on
         return not after or _follows_and(after[1], cursor)
     if cursor.sees(r"do not|not (?:the|to|my|in|that)|actually|finally|i (?:am|will|need|want)"):
         return before not in lexicon.AUXILIARIES | {"where", "somewhere", "place", "that"}
@@ -143,6 +169,8 @@ def _is_new_command(cursor: Cursor, body: list[str]) -> bool:
         before in ("left", "right", "degree") or before in lexicon.ORDINALS
     ):
         return bool(cursor.sees(r"turn (?:left|right|around)|exit the"))
+    if word == "stop" and before in lexicon.ORDINALS:
+        return bool(cursor.sees(r"stop (?:at|by|in|near|next)"))
     if word in lexicon.NOUN_LIKE:
         return word in ("head", "park", "swing") and bool(cursor.sees(r"\S+ (?:to|by|over|for)"))
     return "where" not in body[-4:]

@@ -6,13 +6,13 @@ MOTION = words(
     """go walk head move proceed continue travel drive roll come run hurry get make keep step carry
     navigate advance wander stroll scoot zip pop nip swing drop cruise venture report return
     circle loop cut work follow cross traverse climb ascend descend take use enter exit leave pass
-    back reverse dash rush race trundle"""
+    reenter back reverse dash rush race trundle"""
 )
 STOPPING = words("stop wait stand park stay halt remain finish end sit hang settle pause be")
 VISITING = words(
     """visit check inspect find locate reach approach arrive see look examine search hit tour patrol
     watch meet join show lead guide escort start begin scan survey explore seek peek verify confirm
-    guard monitor"""
+    guard monitor observe view scout"""
 )
 TURNING = words("turn veer bear angle rotate spin pivot face curve")
 HANDLING = words(
@@ -52,21 +52,44 @@ ADVERBS = words(
     carefully quietly gently immediately directly straight ahead forward forwards backward backwards
     slightly sharply diagonally here there instead not only still already really very soon asap
     today tonight later thanks left right upstairs downstairs briefly eventually simply kindly
-    somewhere anywhere exactly completely fully halfway midway yet actually maybe"""
+    somewhere anywhere exactly completely fully halfway midway yet actually maybe beforehand everywhere anyway
+    almost promptly indoors upwards downwards"""
 )
 PRONOUNS = words("me us him them it yourself myself everything anything anyone anybody all both")
 FUNCTION_WORDS = (
     DETERMINERS | SUBJECTS | AUXILIARIES | PREPOSITIONS | CONJUNCTIONS | ADVERBS | PRONOUNS
 )
+CHAT = words("hope love thank welcome wish feel guess think hate remember note await listen enjoy")
+"""Verbs that open small talk."""
 NUMBERS = {
     **{word: n for n, word in enumerate(("one", "two", "three", "four", "five", "six"), 1)},
-    **{"seven": 7, "eight": 8, "nine": 9, "ten": 10, "eleven": 11, "twelve": 12, "fifteen": 15},
-    **{"twenty": 20, "thirty": 30, "forty": 40, "fifty": 50, "sixty": 60, "ninety": 90},
-    **{"couple": 2, "few": 3, "several": 4},
+    "seven": 7,
+    "eight": 8,
+    "nine": 9,
+    "ten": 10,
+    "eleven": 11,
+    "twelve": 12,
+    "fifteen": 15,
+    "twenty": 20,
+    "thirty": 30,
+    "forty": 40,
+    "fifty": 50,
+    "sixty": 60,
+    "ninety": 90,
+    "couple": 2,
+    "few": 3,
+    "several": 4,
 }
 ORDINALS = {
     **dict.fromkeys(("first", "1st", "nearest", "closest", "next", "nearer", "closer"), 1),
-    **{"second": 2, "2nd": 2, "third": 3, "3rd": 3, "fourth": 4, "4th": 4, "fifth": 5, "5th": 5},
+    "second": 2,
+    "2nd": 2,
+    "third": 3,
+    "3rd": 3,
+    "fourth": 4,
+    "4th": 4,
+    "fifth": 5,
+    "5th": 5,
     **dict.fromkeys(("last", "final", "far", "farthest", "furthest", "farther", "further"), -1),
 }
 
@@ -78,8 +101,15 @@ def _forms(verb: str) -> set[str]:
 
 BASE_FORM = {
     **{form: verb for verb in sorted(VERBS - {"be"}) for form in _forms(verb)},
-    **{"gone": "go", "went": "go", "got": "get", "gotten": "get", "made": "make", "been": "be"},
-    **{"seen": "see", "found": "find", "taken": "take"},
+    "gone": "go",
+    "went": "go",
+    "got": "get",
+    "gotten": "get",
+    "made": "make",
+    "been": "be",
+    "seen": "see",
+    "found": "find",
+    "taken": "take",
     **{verb: verb for verb in VERBS},
 }
 """Each verb, by each of its forms."""

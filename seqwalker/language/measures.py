@@ -25,8 +25,9 @@ _SLIGHT = r"slight|slightly|little|bit|diagonally|diagonal|half|soft|gentle"
 _WAY = (
     rf"(?:(?:{_SLIGHT}|a|an|another|to|towards?|the|your|hard|sharp|sharply|immediate|immediately"
     r"|quick|first|next|second|quarter|turn|far|very) ){0,5}"
-    r"(?P<way>left|right|clockwise|anticlockwise|counterclockwise)"
-    r"(?! of| side| door| hallway| room| wall| corner| away| now| here| there| next to| up to| back)"
+    r"(?P<way>left|right|(?:anti|counter)?clockwise(?! around))"
+    r"(?!(?: side)? of| door| hallway| room| wall| corner)(?: side)?"
+    r"(?!(?<=right) (?:away|now|here|there|next to|up to|back|over|on over|to the|beside|behind))"
     rf"(?: turn)?(?: (?:a )?(?:{_SLIGHT}))?"
 )
 SLIGHT_DEG = 45.0

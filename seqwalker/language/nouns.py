@@ -9,7 +9,8 @@ ROOMS = words(
     laundry gym garage library nursery playroom sunroom conservatory balcony patio porch deck
     terrace garden yard backyard courtyard basement cellar attic loft landing area space suite
     ensuite studio workshop mudroom parlor parlour theater theatre cinema sauna spa house home
-    building apartment flat outside aisle path pathway guestroom"""
+    building apartment flat outside aisle path pathway guestroom atrium ballroom veranda gallery
+    outdoors"""
 )
 OPENINGS = words("doorway archway arch opening entrance entry exit threshold gap doorframe")
 DOORS = words("door gate frame")
@@ -24,7 +25,9 @@ THINGS = words(
     trash rubbish garbage recycling hamper basket bowl tray tank aquarium cage cot cradle mattress
     pillow blanket barbell dumbbell weight bike drum keyboard pool jacuzzi grill fountain elevator
     corner nook spot alcove mantel hearth board whiteboard shelves shelving loo vacuum suitcase
-    backpack coat umbrella equipment furniture appliance"""
+    backpack coat umbrella equipment furniture appliance sign art rail handrail divider bookshelves
+    trashcan footstool pouffe houseplant planter doormat hammock easel sectional workbench cooler
+    rower elliptical"""
 ) | {name.split()[-1] for name in (*household.THINGS, "wall", "floor")}
 ADJECTIVES = words(
     """red orange yellow green blue purple pink brown black white grey gray beige cream gold silver
@@ -40,8 +43,19 @@ ABSTRACT = words(
     way direction destination goal end point look peek glance turn stop visit care note question
     request instruction emergency mess news reason sure course total rule change test lot pace speed
     left right side step distance position location place bedtime showtime help attention order
-    urgent important easy simple quick fine good great nice perfect ready done fun one help"""
+    urgent important easy simple quick fine good great nice perfect ready done fun one help love
+    dream goodnight bye goodbye ugh oops hmm wow lol yay phew anyway cool awesome company game
+    movie show meeting party rain weather itinerary schedule mission agenda sequence following
+    waypoint checklist priority opportunity chance command notice update report status kindness"""
 )
+LOOSE = words(
+    """cat dog puppy kitten pet baby kid child children guest visitor person people mum mom dad
+    courier postman mailman driver delivery package parcel mail letter key phone remote laptop
+    tablet wallet purse glasses book cup mug plate dish bottle pan pot food milk beer drink water
+    leftovers clothes shoe sock slipper toy towel cushion pillow blanket bag light floor spill leak
+    crumb dirt trash rubbish garbage photo picture"""
+)
+"""What is looked for or handled at a place, more often than it is the place."""
 PARTS = words(
     """side end edge front back rear top bottom foot head base middle center centre left right
     corner part half length rest inside outside set pair row couple group bunch flight piece
@@ -68,6 +82,10 @@ KNOWN = ROOMS | OPENINGS | DOORS | STAIRS | THINGS
 def is_in(word: str, nouns: frozenset[str]) -> bool:
     """Whether the word or its singular is."""
     return not nouns.isdisjoint((word, word.removesuffix("s"), word.removesuffix("es")))
+
+
+def is_way(text: str) -> bool:
+    return is_in(head(text), OPENINGS | DOORS)
 
 
 def head(text: str) -> str:

@@ -1,161 +1,100 @@
-"""Put clauses in the order in which they are to be done, less those that were taken back."""
+"""Put clauses in the order in which they are to be done."""
 
+import re
 from dataclasses import replace
 
-from seqwalker.language import lexicon, nouns
-from seqwalker.language.landmarks import ONE
-from seqwalker.language.reading import IT, NOT_UNDERSTOOD, Reading
-from seqwalker.language.tasks import Landmark, Task, Verb
+from seqwalker.language import lexicon
+from seqwalker.language.cursor import words
+from seqwalker.language.reading import IT, Reading
+from seqwalker.language.tasks import Verb
 
-_EARLIER = {"after", "once", "when", "upon", "as", "while"}
+_EARLIER = words("after once when upon as while having")
 """What these lead in to comes before its main clause, on whichever side that stands."""
+_JOINING = words("and then")
+_LAST_STOP = re.compile(r"\b(?:last|final) (?:stop|destination)\b")
 
 
 def in_order(readings: list[Reading]) -> list[Reading]:
     done: list[Reading] = []
-    waiting: list[Reading] = []
-    """Fronted "before" clauses, which follow the rest of their sentence."""
     last: list[Reading] = []
-    links: set[str] = set()
-    previous: Reading | None = None
-    for reading in _without_remarks(readings):
-        phrase = reading.clause.phrase
-        if waiting and previous and previous not in waiting:
-            if phrase != previous.clause.phrase or "then" in reading.clause.links:
-                done, waiting = done + waiting, []
-        links = (
-            links & {"correction", "first", "earlier", "enroute", "last"}
-        ) | reading.clause.links
-        if reading.refused or reading.detail:
-            if _amend(done, previous, reading, links):
-                links = set()
-                continue
-        if not reading.tasks:
-            done.append(reading)
-            links -= {"last", "enroute"} if reading.clause.text else set()
-            continue
-        corrects = "correction" in links or (
-            "instead" in links and not any(r.refused for r in readings if r is not reading)
-        )
-        if (
-            previous in done
-            and previous
-            and (corrects or (reading.bare and links & {"no", "sorry", "actually"}))
-        ):
-            done.remove(previous)
-            previous = None
-        follows = previous is not None and previous.clause.phrase == phrase
-        fronted = not follows or bool(links & {"then", "and", "but", ","})
-        at = done.index(previous) if previous in done and previous else len(done)
-        if "before" in links and fronted and reading.tasks[0].landmark == IT:
-            links = {"earlier"}
-            continue
-        if "before" in links and fronted and not _ends_sentence(reading, readings):
-            waiting.append(reading)
-        elif "last" in links or (
-            reading.verb in ("finish", "end") and reading.tasks[0].landmark != IT
-        ):
+    at = 0
+    """Where the next one goes if it carries on from the one before."""
+    sentence_at = 0
+    goes_earlier = False
+    for index, reading in enumerate(readings):
+        previous = readings[index - 1] if index else None
+        following = readings[index + 1] if index + 1 < len(readings) else None
+        links, follows = reading.clause.links, _same_sentence(previous, reading)
+        leads = _leads(previous, reading, following)
+        if not follows:
+            sentence_at = len(done)
+        if _is_last(reading):
             last.append(reading)
-        elif "first" in links or reading.verb in ("start", "begin"):
-            in_sequence = previous and follows and "then" in previous.clause.links
-            done.insert(at if in_sequence else len(done) if waiting else 0, reading)
-        elif (links & {"earlier", "enroute"} and "before" not in links and not waiting) or (
-            links & _EARLIER and not fronted
+            continue
+        # What is put before a clause that was itself moved to the end needs no moving.
+        before_previous = at if last and previous is last[-1] else max(at - 1, 0)
+        if goes_earlier:
+            at = before_previous
+        elif (
+            "first" in links
+            or reading.verb in ("start", "begin")
+            or "first stop" in reading.clause.text
         ):
-            done.insert(at, reading)
-        else:
-            done.append(reading)
-        previous, links = reading, set()
-    if "correction" in links and previous in done and previous:
-        done.remove(previous)
-    return done + waiting + last
+            in_sequence = previous and previous.clause.links & words("then finally lastly next")
+            at = 0 if not follows else before_previous if in_sequence else min(sentence_at, at)
+        elif links & {"earlier", "enroute"} or (links & _EARLIER and not leads):
+            at = before_previous
+        elif "before" in links and not leads and previous and _only_turns(previous):
+            at, reading.tasks = (
+                before_previous,
+                [replace(t, verb=Verb.PASS) if t.landmark else t for t in reading.tasks],
+            )
+        elif not (follows and previous and _carries_on(previous, reading)):
+            at = len(done)
+        goes_earlier = "before" in links and leads and not (following and _only_turns(following))
+        if goes_earlier and reading.tasks[0].landmark == IT:
+            continue  # "Before you go there" is about the clause before it.
+        done.insert(at, reading)
+        at += 1
+    return done + last
 
 
-def _ends_sentence(reading: Reading, readings: list[Reading]) -> bool:
-    return not any(r.tasks for r in readings[readings.index(reading) + 1 :][:6])
+def _same_sentence(a: Reading | None, b: Reading | None) -> bool:
+    return bool(a and b and a.clause.phrase == b.clause.phrase)
 
 
-def _without_remarks(readings: list[Reading]) -> list[Reading]:
-    """Keep bare nouns that are items of a list, and drop those such as "Movie marathon!"."""
-    has_orders = any(r.verb and any(t.landmark != IT for t in r.tasks) for r in readings)
-    before: Reading | None = None
-    for reading in readings:
-        if reading.bare:
-            links = reading.clause.links
-            known = all(_is_familiar(task.landmark) for task in reading.tasks)
-            listed = before is not None and before.clause.phrase == reading.clause.phrase
-            determined = reading.clause.text.split()[0] in lexicon.DETERMINERS
-            led_in = links & {
-                "then",
-                "first",
-                "next",
-                "finally",
-                "last",
-                "lastly",
-                "after",
-                "before",
-            }
-            if has_orders and not (known or led_in or (listed and determined)):
-                if before and before.bare:
-                    reading.decline(NOT_UNDERSTOOD)
-                reading.tasks = []
-            elif before and listed and before.tasks[-1].verb is Verb.PASS and not led_in:
-                reading.tasks = [replace(task, verb=Verb.PASS) for task in reading.tasks]
-        before = reading if reading.tasks else None
-    return readings
-
-
-def _is_familiar(landmark: Landmark | None) -> bool:
-    return bool(
-        landmark
-        and (landmark.kind != "thing" or nouns.is_in(nouns.head(landmark.text), nouns.KNOWN))
-    )
-
-
-def _amend(
-    done: list[Reading], previous: Reading | None, reading: Reading, links: set[str]
-) -> bool:
-    """Apply a refusal or a detail to what came before. False if there was nothing to apply it to."""
-    if detail := reading.detail:
-        if not previous or not previous.tasks or not (old := previous.tasks[-1].landmark):
-            return False
-        new = replace(
-            old,
-            text=detail.text.removesuffix(ONE)
-            + (nouns.head(old.text) if detail.text != ONE else old.text),
-            side=detail.side or old.side,
-            near=detail.near if "correction" in links else old.near + detail.near,
-            not_near=old.not_near + detail.not_near,
-            ordinal=detail.ordinal or old.ordinal,
-            other=detail.other or old.other,
+def _leads(previous: Reading | None, reading: Reading, following: Reading | None) -> bool:
+    """Whether a clause such as "after you check the sink" belongs to the clause after it."""
+    links = reading.clause.links
+    if not following or ("before" in links and following.clause.links & _JOINING):
+        return bool(links & _JOINING) or (
+            not _same_sentence(previous, reading) and "before" not in links
         )
-        previous.tasks[-1] = replace(previous.tasks[-1], landmark=new)
+    if not previous or not _same_sentence(previous, reading) or links & _JOINING:
         return True
-    for refused in reading.refused:
-        for earlier in done[-20:]:
-            earlier.tasks = [
-                _less(task, refused) for task in earlier.tasks if not _is_same(task, refused)
-            ]
-    return True
+    if not links & {",", "but"} and (_only_turns(previous) or "before" in links):
+        return False
+    return not following.clause.links & (_JOINING | {"opening", "but"})
 
 
-def _is_same(task: Task, refused: Task) -> bool:
-    a, b = task.landmark, refused.landmark
-    return bool(
-        a
-        and b
-        and a != IT
-        and task.verb is refused.verb
-        and a.text == b.text
-        and b.near in ((), a.near)
-        and b.side in (None, a.side)
-        and b.ordinal in (None, a.ordinal)
-    )
+def _carries_on(previous: Reading, reading: Reading) -> bool:
+    """Whether a clause stays with one that was moved up: "but first the sink and the stove"."""
+    if reading.tasks[0].verb is Verb.RETURN or reading.clause.links & {"finally", "lastly"}:
+        return False
+    if reading.tasks[0].landmark == IT:
+        return False
+    inflected = reading.clause.text.split()[0] not in lexicon.VERBS
+    if previous.clause.links & (_EARLIER | {"before", "enroute"}):
+        return inflected and "then" not in reading.clause.links
+    return inflected or "then" not in reading.clause.links or "first" in previous.clause.links
 
 
-def _less(task: Task, refused: Task) -> Task:
-    """Read "the desk, not the desk in the bedroom" as a desk that is not there."""
-    a, b = task.landmark, refused.landmark
-    if a and b and a.text == b.text and b.near:
-        return replace(task, landmark=replace(a, not_near=a.not_near + b.near))
-    return task
+def _is_last(reading: Reading) -> bool:
+    if reading.tasks[0].landmark == IT or reading.clause.is_timing:
+        return False
+    said_so = "last" in reading.clause.links or _LAST_STOP.search(reading.clause.text)
+    return bool(said_so) or reading.verb in ("finish", "end")
+
+
+def _only_turns(reading: Reading) -> bool:
+    return all(task.verb is Verb.TURN for task in reading.tasks)

@@ -1,79 +1,83 @@
-"""Read what follows a verb of motion: turns, distances, and places with their prepositions."""
-
-from dataclasses import replace
+"""Read what follows a verb of motion: turns, distances, stairs and places."""
 
 from seqwalker.language import lexicon, nouns
 from seqwalker.language.cursor import Cursor, words
-from seqwalker.language.landmarks import NEAR, ONE, take_landmark, take_landmarks
+from seqwalker.language.landmarks import take_landmark, take_landmarks
 from seqwalker.language.measures import SLIGHT_DEG, take_distance_m, take_turn_deg
-from seqwalker.language.reading import IT, NO_STAIRS, Reading
-from seqwalker.language.tasks import Landmark, Task, Verb
+from seqwalker.language.places import add_place, take_places, take_prepositional
+from seqwalker.language.reading import IT, NO_DETOURS, NO_STAIRS, Reading
+from seqwalker.language.tasks import Task, Verb
 
 START = (
-    r"(?:(?:back|to|at) ){0,2}(?:(?:the (?:place|spot) )?where (?:you|we) (?:\w+ )?"
-    r"(?:started|began|were|are|came from|start|begin|set off)(?: .*)?"
-    r"|(?:the|your) (?:start|beginning|(?:start|starting|original|initial) "
-    r"(?:point|position|place|spot|location))(?! of)|the way you came|start$)"
-    r"|back (?:over |to )?(?:here|me|this spot)"
+    r"(?:(?:back|to|at) ){0,2}(?:(?:the (?:place|spot) )?where(?:ver)? (?:you|we) (?:\w+ )?"
+    r"(?:started|began|were|are|came from|start|begin|set off|set out)(?: .*)?"
+    r"|(?:the |your |this )?(?:(?:start|starting|original|initial|current) "
+    r"(?:point|position|place|spot|location)|start$|beginning$)(?! of)|the way you came)"
+    r"|back (?:over |to |right )?(?:here|me|this spot)|home$"
 )
 _OBJECT_VERB = {
-    **dict.fromkeys(lexicon.VISITING | {"do", "try"}, Verb.GO_TO),
-    **dict.fromkeys(("pass", "follow", "circle"), Verb.PASS),
+    **dict.fromkeys(lexicon.VISITING | words("do try go head come return"), Verb.GO_TO),
+    **dict.fromkeys(("pass", "follow", "circle", "turn"), Verb.PASS),
     **dict.fromkeys(("cross", "traverse", "take", "use", "walk"), Verb.GO_THROUGH),
-    **{"enter": Verb.ENTER, "exit": Verb.LEAVE, "leave": Verb.LEAVE, "face": Verb.TURN},
-    **dict.fromkeys(("go", "head", "come", "return"), Verb.GO_TO),
+    **dict.fromkeys(("enter", "reenter"), Verb.ENTER),
+    "exit": Verb.LEAVE,
+    "leave": Verb.LEAVE,
+    "face": Verb.TURN,
 }
 """What a verb asks of a noun that follows it with no preposition."""
-_PREPOSITION_VERB = (
-    (r"out (?:of|from)", Verb.LEAVE),
-    (r"through|across(?! from)|out(?= the| that)", Verb.GO_THROUGH),
-    (r"into|inside(?: of)?|in(?! front| between| the direction)", Verb.ENTER),
-    (r"past|by|beyond|around|along(?:side)?|down|up|over|under|via|before|after", Verb.PASS),
-    (r"(?:to|on) the (?:left|right)(?: side)? of", Verb.PASS),
-    (
-        rf"(?:in )?between|{NEAR}|to|towards?|onto|for|with|in the direction of|as far as",
-        Verb.GO_TO,
-    ),
-)
-_ALONG = words("down up along over")
 _WALKING = words("go walk head move continue proceed keep travel drive roll carry advance step")
-_ELSEWHERE = (
-    r"(?:away )?from|facing|looking(?: \w+)?|with your back to|opposite|without \w+ing|except"
-)
+_ONWARD = lexicon.FUNCTION_WORDS | _WALKING | words("going walking moving bit little more further")
+_ELSEWHERE = r"(?:away )?from|facing|looking(?: \w+)?|with your back to|except|like|than"
 
 
 def read_path(cursor: Cursor, reading: Reading) -> None:
     """Add the tasks of the rest of a clause whose verb has been taken."""
-    verb, direct = reading.verb, True
-    if verb in ("back", "reverse") and not cursor.sees("to|into|at"):
+    direct = True
+    if reading.verb in ("back", "reverse") and not cursor.sees("to|into|at"):
+        cursor.take("up|away|off")
         reading.turn(180.0)
     while cursor:
         if cursor.take(START):
             reading.add(Verb.RETURN)
-        elif _stairs(cursor, reading):
-            direct = False
         elif _measure(cursor, reading):
             pass
-        elif _kept_aside(cursor, reading) or _prepositional(cursor, reading):
+        elif _further_verb(cursor, reading):
+            direct = True
+        elif (
+            _stairs(cursor, reading)
+            or _kept_aside(cursor, reading)
+            or _set_apart(cursor, reading)
+            or take_prepositional(cursor, reading)
+            or (direct and _object(cursor, reading))
+        ):
             direct = False
-        elif not reading.tasks and cursor.sees("(?:some|any)?where") and (at := _places(cursor)):
-            reading.add(Verb.GO_TO, at[0])
-        elif cursor.take(_ELSEWHERE):
-            take_landmark(cursor)
-            direct = False
-        elif direct and verb in _OBJECT_VERB and (places := _places(cursor)):
-            for place in places:
-                _add(reading, _OBJECT_VERB[verb], place)
-            direct = False
-        elif reading.tasks and cursor.sees(r"to|for|that|which|where|you|i|is|are|like"):
-            # The rest is a reason or a description: "to let the dog out".
-            if cursor.sees(r"(?:to|for) (?:the|your|a|me|it)"):
-                cursor.next()
-            else:
-                break
+        elif reading.tasks and cursor.sees(r"(?:to|for)(?! the| your)|that|which|where|you|i|is"):
+            break  # The rest is a reason or a description: "to let the dog out".
         else:
             direct &= cursor.next() in lexicon.FUNCTION_WORDS | {"back"}
     _imply(reading)
+
+
+def _object(cursor: Cursor, reading: Reading) -> bool:
+    verb = Verb.GO_TO if cursor.sees("(?:some|any)?where(?:ver)?") else None
+    verb = verb or _OBJECT_VERB.get(reading.verb)
+    if not verb or (reading.verb == "turn" and not cursor.sees("the corner")):
+        return False
+    places = take_places(cursor)
+    for place in places:
+        add_place(reading, verb, place)
+    return bool(places)
+
+
+def _further_verb(cursor: Cursor, reading: Reading) -> bool:
+    """As in "turn left to enter the kitchen" and "go to the kitchen to check the stove"."""
+    found = cursor.take(r"to (enter|exit|leave|face|reach|check|inspect|look|find|get(?= to))")
+    if found:
+        last = reading.tasks[-1].landmark if reading.has_arrived else None
+        reading.verb = found[1]
+        if last and last.kind != "room" and reading.verb in lexicon.VISITING:
+            cursor.finish()
+    return bool(found)
 
 
 def _imply(reading: Reading) -> None:
@@ -84,29 +88,38 @@ def _imply(reading: Reading) -> None:
         reading.tasks.insert(0, Task(Verb.LEAVE, reading.clause.phrase))
     elif reading.tasks or reading.declined:
         return
-    elif verb == "return" or (verb in lexicon.MOTION and "back" in said):
+    elif verb == "return" or (
+        "back" in said and "there" not in said and verb not in lexicon.TURNING
+    ):
         reading.add(Verb.RETURN)
     elif verb in _WALKING and said & {"out", "outside"}:
         reading.add(Verb.LEAVE)
     elif verb == "enter" or (verb in _WALKING and said & {"in", "inside", "through"}):
         reading.add(Verb.ENTER, IT)
-    elif verb in _WALKING and "there" not in said:
-        reading.move(None)
-    elif verb in lexicon.STOPPING | lexicon.VISITING | {"come"} or "there" in said:
+    elif (
+        verb in lexicon.STOPPING | lexicon.VISITING | {"come"}
+        or "there" in said
+        or said <= words("go get going on over head")
+    ):
         reading.add(Verb.GO_TO, IT)
+    elif (verb in _WALKING and (said <= _ONWARD or "from" in said)) or said & {
+        "straight",
+        "forward",
+    }:
+        reading.move(None)
 
 
 def _stairs(cursor: Cursor, reading: Reading) -> bool:
     start = cursor.at
-    climbs = cursor.take(r"(?:back )?(?:up|down)(?! to)") or (
-        reading.verb in ("climb", "ascend", "descend", "take", "use")
-        and not cursor.sees(r"\S+ \S+ steps? .+")
-    )
-    flight = take_landmark(cursor, depth=3) if climbs else None
-    counted = reading.verb == "take" and "the" not in cursor.text[start : cursor.at].split()
-    if not (flight and nouns.head(flight.text) in nouns.STAIRS and not counted):
+    climbs = cursor.take(r"(?:back )?(?:up|down)(?! to)")
+    climbs_anyway = reading.verb in ("climb", "ascend", "descend", "take", "use")
+    flight = take_landmark(cursor) if climbs or climbs_anyway else None
+    if not (flight and nouns.head(flight.text) in nouns.STAIRS):
         cursor.at = start
-        if not cursor.take(r"upstairs|downstairs|(?:up|down) (?:a|one) (?:floor|level)"):
+        level = r"upstairs|downstairs|(?:up|down) (?:a|one) (?:floor|level)"
+        if not cursor.take(
+            rf"{level}|to the (?:second|third|top|upper|lower|next) (?:floor|level)"
+        ):
             return False
     reading.decline(NO_STAIRS)
     return True
@@ -114,10 +127,14 @@ def _stairs(cursor: Cursor, reading: Reading) -> bool:
 
 def _measure(cursor: Cursor, reading: Reading) -> bool:
     verb, start = reading.verb, cursor.at
-    if verb in lexicon.STOPPING | lexicon.VISITING - {"look"} and verb != "hang":
+    if verb in lexicon.STOPPING | lexicon.VISITING and verb not in ("hang", "look"):
         return take_distance_m(cursor) is not None
-    backwards = cursor.take("back|backwards?")
-    if (distance_m := take_distance_m(cursor)) is not None:
+    backwards = cursor.take("back(?: up)?|backwards?")
+    climbs = verb in ("climb", "ascend", "descend")
+    if not climbs and (distance_m := take_distance_m(cursor)) is not None:
+        if cursor.take(r"(?:up|down)(?: the (?:stairs|steps|staircase)|stairs|$)"):
+            reading.decline(NO_STAIRS)
+            return True
         if (backwards or cursor.take("back|backwards?")) and verb not in ("back", "reverse"):
             reading.turn(180.0)
         elif (turn_deg := take_turn_deg(cursor)) is not None:
@@ -125,110 +142,44 @@ def _measure(cursor: Cursor, reading: Reading) -> bool:
         reading.move(distance_m)
         return True
     cursor.at = start
-    about = r"a?round(?! the| to| a)|back(?! to| into)" if verb in lexicon.TURNING else r"a uturn"
-    if cursor.take(rf"{about}|(?:a )?uturn"):
+    about = r"a?round(?! (?:the|a|to the)\b)|back(?! to| into)|behind you"
+    if cursor.take("(?:a )?uturn") or (verb in lexicon.TURNING and cursor.take(about)):
         reading.turn(take_turn_deg(cursor, 180.0) or 180.0)
-        return True
-    placed = any(task.verb is Verb.TURN for task in reading.tasks)
-    slight = verb in ("veer", "bear", "angle", "curve", "keep")
-    if not placed and (turn_deg := take_turn_deg(cursor, SLIGHT_DEG if slight else 90.0)):
-        reading.turn(turn_deg)
+    elif not reading.has_arrived and not any(task.verb is Verb.TURN for task in reading.tasks):
+        slight = verb in ("veer", "bear", "angle", "curve", "keep")
+        if turn_deg := take_turn_deg(cursor, SLIGHT_DEG if slight else 90.0):
+            reading.turn(turn_deg)
     return cursor.at > start
 
 
 def _kept_aside(cursor: Cursor, reading: Reading) -> bool:
     """As in "with the bed on your left"."""
-    start = cursor.at
-    if (cursor.take("with") or reading.verb == "keep") and (places := take_landmarks(cursor)):
-        if reading.verb == "keep" or any(place.side for place in places):
-            moving = reading.verb in lexicon.MOTION or not reading.verb
-            beside = [p for p in places if moving and p.side in ("left", "right")]
-            at = len(reading.tasks) - bool(reading.tasks and reading.tasks[-1].landmark)
-            reading.tasks[at:at] = [Task(Verb.PASS, reading.clause.phrase, p) for p in beside]
-            if not moving and not reading.tasks and reading.verb in lexicon.STOPPING:
-                reading.add(Verb.GO_TO, places[0])
-            return True
-    cursor.at = start
-    return False
-
-
-def _prepositional(cursor: Cursor, reading: Reading) -> bool:
-    start = cursor.at
-    for pattern, verb in _PREPOSITION_VERB:
-        if (found := cursor.take(pattern)) and (places := _places(cursor)):
-            _place(reading, found[0].strip(), verb, places)
-            return True
+    start, verb = cursor.at, reading.verb
+    places = take_landmarks(cursor) if cursor.take("with") or verb in ("keep", "put") else []
+    if not any(place.side for place in places):
         cursor.at = start
-    return False
+        return False
+    if verb in lexicon.STOPPING and not reading.tasks:
+        reading.add(Verb.GO_TO, places[0])
+    elif verb in lexicon.MOTION | {"", "put"}:
+        at = len(reading.tasks) - bool(reading.tasks and reading.tasks[-1].landmark)
+        beside = [place for place in places if place.side in ("left", "right")]
+        reading.tasks[at:at] = [Task(Verb.PASS, reading.clause.phrase, p) for p in beside]
+    return True
 
 
-def _places(cursor: Cursor) -> list[Landmark]:
-    start = cursor.at
-    if cursor.take(r"it|them|there|(?:that|this)(?: spot| place| point)?$"):
-        return [IT]
-    if cursor.word in lexicon.VERBS - lexicon.NOUN_LIKE or cursor.sees(
-        r"\w+ (?:the|my|a|me|it|up)"
-    ):
-        if cursor.word not in lexicon.FUNCTION_WORDS and not nouns.is_in(cursor.word, nouns.KNOWN):
-            return []
-    places = [place for place in take_landmarks(cursor) if is_place(place)]
-    if not places:
-        cursor.at = start
-    return places
-
-
-def is_place(landmark: Landmark) -> bool:
-    last = nouns.head(landmark.text)
-    if landmark.kind == "purpose" or last == ONE or nouns.is_in(last, nouns.KNOWN - {"step"}):
+def _set_apart(cursor: Cursor, reading: Reading) -> bool:
+    """Pass over a place that is named without being somewhere to go."""
+    if cursor.take(r"without"):
+        if cursor.sees(r"going|entering|passing|crossing|walking|using"):
+            reading.decline(NO_DETOURS)
+        cursor.finish()
         return True
-    vague = nouns.is_in(last, nouns.ABSTRACT) or landmark.text in nouns.PARTS
-    return not vague or (last in ("thing", "place") and landmark.text != last)
-
-
-def _place(reading: Reading, preposition: str, verb: Verb, places: list[Landmark]) -> None:
-    tasks, phrase, doing = reading.tasks, reading.clause.phrase, reading.verb
-    arrived = bool(tasks) and tasks[-1].verb is Verb.GO_TO and tasks[-1].landmark != IT
-    turned = bool(tasks) and tasks[-1].verb is Verb.TURN
-    at_rest = doing in lexicon.STOPPING | lexicon.VISITING
-    if preposition in ("for", "with") and (tasks or doing in lexicon.STOPPING):
-        return
-    if preposition.endswith("between"):
-        second = places[1] if len(places) > 1 else replace(places[0], other=True)
-        tasks.append(Task(Verb.GO_TO if at_rest else Verb.PASS, phrase, places[0], second))
-    elif preposition == "via" or (preposition == "after" and arrived):
-        tasks[-1:-1] = [Task(Verb.GO_TO, phrase, place) for place in places]
-    elif preposition == "before" and arrived and doing not in lexicon.STOPPING:
-        tasks += [Task(Verb.GO_TO, phrase, place) for place in places]
-    elif turned and preposition in ("at", "before", "after", "by", "near", "in front of", "around"):
-        tasks[-1:-1] = [Task(Verb.PASS, phrase, place) for place in places]
-    elif doing in lexicon.TURNING and preposition in ("to", "toward", "towards") and not tasks:
-        reading.add(Verb.TURN, places[0])
-    elif arrived and at_rest:
-        return
-    else:
-        if at_rest or (preposition == "by" and doing in ("swing", "drop", "pop", "come", "nip")):
-            verb = Verb.GO_TO
-        elif doing == "pass" and verb is Verb.GO_TO and preposition not in ("to", "toward"):
-            verb = Verb.PASS
-        for place in places:
-            if verb is Verb.PASS and place.kind == "room" and preposition in _ALONG:
-                reading.add(Verb.GO_THROUGH, place)
-            elif arrived and preposition in ("through", "past"):
-                # "To the bed through the kitchen" names the way last.
-                _add(reading, verb, place)
-                tasks.insert(-1, tasks.pop())
-            else:
-                _add(reading, verb, place)
-
-
-def _add(reading: Reading, verb: Verb, place: Landmark) -> None:
-    is_way = place.kind == "opening" or nouns.is_in(nouns.head(place.text), nouns.DOORS)
-    if is_way and verb in (Verb.GO_THROUGH, Verb.ENTER, Verb.LEAVE):
-        verb, place = Verb.GO_THROUGH, replace(place, kind="opening")
-    elif reading.verb == "follow" and verb is Verb.PASS and place.kind == "room":
-        verb = Verb.GO_THROUGH
-    elif (
-        place.kind == "thing" and place != IT and nouns.is_in(nouns.head(place.text), nouns.THINGS)
-    ):
-        verb = {Verb.GO_THROUGH: Verb.PASS, Verb.ENTER: Verb.GO_TO}.get(verb, verb)
-    reading.add(verb, None if verb is Verb.LEAVE and place.text in ("room", "it") else place)
+    if not (found := cursor.take(_ELSEWHERE)):
+        return False
+    place = take_landmark(cursor)
+    if place and found[0] == "from " and cursor.sees("to") and not reading.tasks:
+        reading.add(Verb.GO_TO, place)
+    elif place and reading.verb in ("exit", "leave") and nouns.is_way(place.text):
+        add_place(reading, Verb.GO_THROUGH, place)
+    return True

@@ -1,18 +1,27 @@
 """Read an instruction as ordered tasks."""
 
-from collections.abc import Collection, Sequence
+import re
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import replace
 
-from seqwalker.language import lexicon, nouns
-from seqwalker.language.clauses import cut_clauses
-from seqwalker.language.landmarks import ONE
+from seqwalker.language import nouns
+from seqwalker.language.clauses import Clause, cut_clauses
 from seqwalker.language.meaning import read_clause
+from seqwalker.language.noun_phrases import ONE, with_noun
 from seqwalker.language.order import in_order
-from seqwalker.language.reading import IT, Reading
+from seqwalker.language.reading import IT, NOTHING_TO_DO, Reading
+from seqwalker.language.revisions import revised
 from seqwalker.language.tasks import Itinerary, Landmark, Task, Verb
 from seqwalker.language.wording import plain_words
 
-NOTHING_TO_DO = "I found no place to go to and no move to make."
+_UNFINISHED = re.compile(
+    r"\b(?:i|we|they|people|never|no|last|final|second|third|usually|normally|always|my|our|u|ya"
+    r"|dont|could|would|must)$",
+    re.I,
+)
+"""Unpunctuated text is cut before each verb, even in "where we keep the milk"."""
+_WISH = re.compile(r"\b(?:want|need|like to|time|everyone|everybody|take me)\b")
+_ALREADY_THERE = {(Verb.ENTER, Verb.GO_TO), (Verb.GO_TO, Verb.PASS)}
 
 
 def read_tasks(phrases: Sequence[str], names: Collection[str] = ()) -> Itinerary:
@@ -20,86 +29,103 @@ def read_tasks(phrases: Sequence[str], names: Collection[str] = ()) -> Itinerary
 
     `names` are the places that users have named, which are taken just as they are written.
     """
-    readings = [
-        read_clause(clause)
-        for index, phrase in enumerate(phrases)
-        for clause in cut_clauses(plain_words(phrase, names), index)
-    ]
-    ordered = in_order(readings)
-    tasks = _joined(ordered)
+    readings = [read_clause(clause) for clause in _clauses(phrases, names)]
+    tasks = _joined(in_order(revised(readings))) or _hinted(readings)
     declined = tuple(dict.fromkeys(why for reading in readings for why in reading.declined))
     return Itinerary(tuple(tasks), declined if tasks or declined else (NOTHING_TO_DO,))
+
+
+def _clauses(phrases: Sequence[str], names: Collection[str]) -> Iterator[Clause]:
+    held: list[str] = []
+    for index, phrase in enumerate(phrases):
+        held.append(phrase)
+        goes_on = index + 1 < len(phrases) and phrases[index + 1][:1].islower()
+        if not (goes_on and _UNFINISHED.search(phrase[-12:])):
+            text = plain_words(" ".join(held), names)
+            yield from cut_clauses(text, index + 1 - len(held), exclaimed=phrase.endswith("!"))
+            held = []
+
+
+def _hinted(readings: list[Reading]) -> list[Task]:
+    """With no order at all, a wish will do: "I want to go to the bedroom"."""
+    has_job = any(reading.verb == "handle" for reading in readings)
+    for reading in reversed(readings):
+        place, text = reading.mention, reading.clause.text
+        wished = has_job or (_WISH.search(text) and "not" not in text.split())
+        if wished and place and place.is_familiar and not place.is_loose:
+            return [Task(Verb.GO_TO, reading.clause.phrase, place)]
+    return []
 
 
 def _joined(readings: list[Reading]) -> list[Task]:
     """One list of tasks, with pronouns resolved and repeats merged."""
     tasks: list[Task] = []
-    mention: Landmark | None = None
+    earlier: Landmark | None = None
     for reading in readings:
-        mention = reading.mention or mention
         for task in reading.tasks:
+            resolved: Task | None = task
             if task.landmark == IT:
-                points = reading.clause.text not in lexicon.STOPPING
-                resolved = _pronoun(task, tasks, mention if points else None)
-            else:
-                resolved = _one(task, tasks, mention)
+                resolved = _pronoun(task, tasks[-1]) if tasks else None
+            elif task.landmark and nouns.head(task.landmark.text) == ONE:
+                one = replace(task.landmark, other=True)
+                resolved = earlier and replace(task, landmark=with_noun(one, earlier))
+            elif task.landmark and task.verb is Verb.GO_TO:
+                resolved = _unless_in_sight(task, task.landmark, reading, tasks)
             if resolved:
                 _append(tasks, resolved)
-                mention = None if resolved.landmark else mention
+                earlier = resolved.landmark or earlier
     return tasks
 
 
-def _pronoun(task: Task, tasks: list[Task], mention: Landmark | None) -> Task | None:
-    last = tasks[-1] if tasks else None
-    # After "go to the stove", a remark does not change what "wait there" means.
-    if mention and not (last and last.verb is Verb.GO_TO and mention.kind == "purpose"):
-        return replace(task, landmark=mention)
-    if not last or not last.landmark:
+def _pronoun(task: Task, last: Task) -> Task | None:
+    if not last.landmark:
         return None
     if task.verb is Verb.GO_TO:
-        arrives = last.verb in (Verb.PASS, Verb.TURN)
-        return replace(last, verb=Verb.GO_TO) if arrives else None
+        return replace(last, verb=Verb.GO_TO) if last.verb in (Verb.PASS, Verb.TURN) else None
     if task.verb in (Verb.ENTER, Verb.GO_THROUGH) and last.landmark.kind != "room":
-        is_way = nouns.is_in(nouns.head(last.landmark.text), nouns.DOORS | nouns.OPENINGS)
         way = replace(last.landmark, kind="opening")
-        return replace(task, verb=Verb.GO_THROUGH, landmark=way) if is_way else None
+        return replace(task, verb=Verb.GO_THROUGH, landmark=way) if nouns.is_way(way.text) else None
     return replace(task, landmark=last.landmark)
 
 
-def _one(task: Task, tasks: list[Task], mention: Landmark | None) -> Task | None:
-    """Give "the other one" and "the red one" their noun."""
-    if not task.landmark or nouns.head(task.landmark.text) != ONE:
-        return task
-    earlier = mention or next((t.landmark for t in reversed(tasks) if t.landmark), None)
-    if not earlier:
-        return None
-    colour = task.landmark.text.removesuffix(ONE)
-    text = colour + nouns.head(earlier.text) if colour else earlier.text
-    other = task.landmark.other or not mention
-    return replace(task, landmark=replace(task.landmark, text=text, kind=earlier.kind, other=other))
+def _unless_in_sight(
+    task: Task, place: Landmark, reading: Reading, tasks: list[Task]
+) -> Task | None:
+    """In "go to the desk and look for my keys", the keys are no second place to go."""
+    if place.is_loose and place.near and place.near[0].kind == "thing" and not place.is_familiar:
+        return replace(task, landmark=place.near[0])
+    looks = reading.incidental or reading.verb in ("look", "find", "check", "see", "meet", "search")
+    there = tasks and tasks[-1].verb in (Verb.GO_TO, Verb.ENTER)
+    same_visit = there and "then" not in reading.clause.links
+    unfamiliar = reading.incidental and not place.is_familiar
+    return None if looks and same_visit and (place.is_loose or unfamiliar) else task
 
 
 def _append(tasks: list[Task], task: Task) -> None:
-    if tasks and tasks[-1].verb is Verb.MOVE and tasks[-1].distance_m is None:
-        if task.verb is not Verb.TURN:
-            tasks.pop()
+    drifts = tasks and tasks[-1].verb is Verb.MOVE and tasks[-1].distance_m is None
+    if drifts and task.verb is not Verb.TURN:
+        tasks.pop()
     last = tasks[-1] if tasks else None
-    if last and task.verb is Verb.LEAVE and last.verb is Verb.LEAVE and not task.landmark:
+    if (
+        last
+        and last.verb is task.verb
+        and task.verb in (Verb.LEAVE, Verb.RETURN)
+        and not task.landmark
+    ):
         return
     if not (last and last.landmark and task.landmark and _repeats(last.landmark, task.landmark)):
         tasks.append(task)
     elif last.verb is Verb.PASS and task.verb is Verb.GO_TO:
         tasks[-1] = replace(last, verb=Verb.GO_TO, between=task.between)
-    elif task.verb is not last.verb and (last.verb, task.verb) not in _ALREADY_THERE:
+    elif task.between != last.between or (
+        task.verb is not last.verb and (last.verb, task.verb) not in _ALREADY_THERE
+    ):
         tasks.append(task)
-
-
-_ALREADY_THERE = {(Verb.ENTER, Verb.GO_TO), (Verb.GO_TO, Verb.PASS)}
 
 
 def _repeats(earlier: Landmark, later: Landmark) -> bool:
     """Whether the later one is the earlier again, with nothing new said about it."""
-    if earlier == later and not later.other:
-        return True
+    if earlier == later:
+        return not later.other
     same_name = f" {earlier.text}".endswith(f" {later.text}")
     return same_name and later == Landmark(later.text, later.kind)

@@ -26,6 +26,14 @@ class Reading:
     bare: bool = False
     """Only nouns, which may be items of a list or may be a remark."""
 
+    incidental: bool = False
+    """A question to look into, which the place already reached may answer."""
+
+    @property
+    def has_arrived(self) -> bool:
+        last = self.tasks[-1] if self.tasks else None
+        return last is not None and last.verb is Verb.GO_TO and last.landmark != IT
+
     def add(self, verb: Verb, landmark: Landmark | None = None) -> None:
         self.tasks.append(Task(verb, self.clause.phrase, landmark))
 
@@ -42,4 +50,7 @@ class Reading:
 
 NOT_UNDERSTOOD = 'I did not understand "{}".'
 CANNOT = 'I cannot "{}": I can only drive and look.'
+NO_DETOURS = 'I choose my own way, and cannot promise to keep clear of a place: "{}".'
+WHICH_WAY = 'I cannot tell which way to turn from "{}".'
+NOTHING_TO_DO = "I found no place to go to and no move to make."
 NO_STAIRS = "I cannot go up or down stairs."

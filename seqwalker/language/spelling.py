@@ -1,6 +1,7 @@
 """Mend slips of the keyboard, and leave alone whatever may be meant."""
 
 from functools import cache, lru_cache
+from itertools import groupby
 from os.path import commonprefix
 
 from spellchecker import SpellChecker
@@ -11,11 +12,16 @@ from seqwalker.language.cursor import words
 
 _TARGETS = (
     nouns.KNOWN
-    | {f"{noun}s" for noun in nouns.KNOWN if not noun.endswith("s")}
+    | {
+        noun + ("es" if noun.endswith(("ch", "sh", "x")) else "s")
+        for noun in nouns.KNOWN
+        if noun[-1] != "s"
+    }
     | nouns.ADJECTIVES
-    | lexicon.VERBS
+    | (lexicon.VERBS - lexicon.NOUN_LIKE)
     | lexicon.FUNCTION_WORDS
     | words(" ".join((*household.ROOMS, *household.THINGS)))
+    | words("head stand back park open close")
     | words("metres meters metre degrees feet second third other going walking turning started")
 )
 """Only these are ever put in, so that a rare word or a name has little to be mistaken for."""
@@ -54,7 +60,13 @@ def respell(word: str) -> str:
     close = {t for part in _remainders(word, allowed) for t in _by_remainder().get(part, ())}
     ranked = [
         # People swap, double and drop letters more often than they strike a wrong one.
-        (slips, set(word) != set(target), len(target) < len(word), -_weight(target), target)
+        (
+            slips,
+            _letters(word) != _letters(target),
+            len(target) < len(word),
+            -_weight(target),
+            target,
+        )
         for target in close
         if (word[0] == target[0] or sorted(word) == sorted(target))
         and (slips := _slips(word, target, allowed)) <= allowed
@@ -63,6 +75,10 @@ def respell(word: str) -> str:
     if ranked and min(ranked)[0] == 1:
         return min(ranked)[-1]
     return _unglued(word) or (min(ranked)[-1] if ranked else word)
+
+
+def _letters(word: str) -> list[str]:
+    return sorted(letter for letter, _ in groupby(word))
 
 
 def _weight(word: str) -> int:

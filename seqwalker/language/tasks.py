@@ -4,6 +4,8 @@ from dataclasses import dataclass
 from enum import StrEnum
 from typing import Literal
 
+from seqwalker.language import nouns
+
 Side = Literal["left", "right", "ahead", "behind"]
 
 
@@ -35,6 +37,22 @@ class Landmark:
     """1 for the first or nearest, 2 for the second, and -1 for the last or farthest."""
     other: bool = False
     """Not one that the instruction has already led to."""
+    named: bool = False
+    """The text is one of the users' own place names that the reader was given."""
+
+    @property
+    def is_familiar(self) -> bool:
+        """Whether the text is known to mean a place. Any other text may still be one."""
+        return self.named or self.kind != "thing" or nouns.is_in(nouns.head(self.text), nouns.KNOWN)
+
+    @property
+    def is_loose(self) -> bool:
+        """Whether it is small or moves about, as keys and cats do."""
+        return (
+            not self.named
+            and self.kind == "thing"
+            and nouns.is_in(nouns.head(self.text), nouns.LOOSE)
+        )
 
     def __str__(self) -> str:
         rank = {None: "", -1: "last ", 1: "first ", 2: "second ", 3: "third "}

@@ -15,10 +15,14 @@ NAMING = (
     r"(?: now)?(?: called| named| known as)?)"
 )
 
-_TOKEN = re.compile(r"\d{0,6}\.\d{1,6}|\d{1,6}(?:st|nd|rd|th)\b|\d{1,6}|[^\W\d_]+(?:'[a-z]+)?|[,:]")
+_TOKEN = re.compile(
+    r"\d{0,6}\.\d{1,6}|\d{1,6}(?:st|nd|rd|th|[dD])\b|\d{1,6}|[^\W\d_]+(?:'[a-z]+)?|[,:]"
+)
 _SIGNS = [
     (r"[’‘`]", "'"),
     (r"-{1,9}>|=>|→|>", " then "),
+    (r"(?<!\S)[a-h]\)|\s/\s|[|•]", " , "),
+    (r"/", " or "),
     (r"[;(—–)…!?]|\s-{1,9}\s|\.{2,9}", " , "),
     (r"[&+]", " and "),
     (r"°", " degrees "),
@@ -47,7 +51,7 @@ _SHORT_FORMS = [
     (r"gonna", "going to"),
     (r"wanna", "want to"),
     (r"gotta", "have to"),
-    (r"goto|go 2", "go to"),
+    (r"goto|go 2(?= the| my)", "go to"),
     (r"b 4", "before"),
     (r"nvm|nevermind", "never mind"),
 ]
@@ -55,7 +59,14 @@ _GOING = r"(?:go|walk|head|move|continue|proceed|walking|straight|just|forward|r
 _IDIOMS = [
     # Slips that make another real word, which only their neighbours give away.
     (rf"({_GOING}) (?:passed|pass)", r"\1 past"),
-    (rf"({_GOING}) (?:though|threw|thorough|trough)", r"\1 through"),
+    (rf"({_GOING}) strait", r"\1 straight"),
+    (r"froward", "forward"),
+    (r"exist the", "exit the"),
+    (r"turn (?:let|lift|lest)", "turn left"),
+    (r"turn (?:night|tight|light)(?! on| off)", "turn right"),
+    (r"the coach", "the couch"),
+    (r"to the bad(?= ,|$| and| then)", "to the bed"),
+    (rf"({_GOING}|pass) (?:though|threw|thorough|trough)", r"\1 through"),
     (r"(go|walk|head|come|over|back) (?:too|two|tot|ti|yo|t|do) (the|my)", r"\1 to \2"),
     (r"^got (to )?(the|my)", r"go to \2"),
     (r"and (?:than|ten|the) (go|turn|stop|wait|walk)", r"and then \1"),
@@ -72,6 +83,7 @@ _IDIOMS = [
     (r"you turn(?= and| then| ,|$)", "uturn"),
     (r"about face", "turn around"),
     (r"(\w+)'s (\w+(?:ing|ed)|done|ready|on|full|empty|dirty)(?= ,|$| again| so)", r"\1 is \2"),
+    (r"(\w+)'s (getting|going|coming|making|running|gone|acting)", r"\1 is \2"),
     (r"(\w+)'s (a|an|the|in|at|on|been|not|too|so|got)", r"\1 is \2"),
     (r"(?:after|following) (?:that|this|which)(?= ,|$| \w+ (?:to|the|left|right|back))", "then"),
     (r"afterwards?|followed by|from there|subsequently|thereafter", "then"),
@@ -80,6 +92,14 @@ _IDIOMS = [
     (r"as well as|plus", "and"),
     (r"as soon as", "once"),
     (r"prior to", "before"),
+    (r"(?:but )?not (?:before|until)", "after"),
+    (r"do not ((?:go|head|come|visit|check) (?:[^\s,]+ ){1,8}?)(?:until|before)", r"\1 after"),
+    (
+        r"(?:leave|save|keep) ((?:[^\s,]+ ){1,6}?)(?:for|until|to) (?:last|the end)",
+        r"visit \1 last",
+    ),
+    (r"(between (?:[^\s,]+ ){1,6}), and", r"\1 and"),
+    (r"(?:while|when|once) you are (?:there|at it)", ","),
     (r"by way of", "via"),
     (r"rather than", "instead of"),
     (r"(?:on|along) (?:the|your) way(?: back| over)?|en route", "enroute"),
@@ -90,6 +110,7 @@ _IDIOMS = [
     (r"(?:make|come to) a (?:\w+ )?(?:stop|halt)", "stop"),
     (r"(?:position|station|plant|put|place|park) yourself|hold (?:your )?position", "wait"),
     (r"(?:end|wind|finish|wrap) (?:up|off)", "finish"),
+    (r"(?:scope|stake) out|(?:check|look) (?:in|up) on|have eyes on", "check"),
     (r"retrace your steps|(?:double|circle|loop) back", "go back"),
     (r"all (?:of )?the way|a (?:little )?bit(?= to)|when you (?:can|get a \w+|have a \w+)", ""),
 ]

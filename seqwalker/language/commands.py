@@ -1,0 +1,99 @@
+"""Read a clause that starts with a verb."""
+
+from seqwalker.language import lexicon, nouns
+from seqwalker.language.cursor import Cursor, words
+from seqwalker.language.landmarks import NEAR, take_landmark
+from seqwalker.language.noun_phrases import MAX_DEPTH
+from seqwalker.language.paths import START, read_path
+from seqwalker.language.places import is_place
+from seqwalker.language.reading import CANNOT, IT, NOT_UNDERSTOOD, WHICH_WAY, Reading
+from seqwalker.language.remarks import take_mention
+from seqwalker.language.tasks import Verb
+
+_LEADS_TO_VERB = words("go come keep continue start begin proceed carry finish stop turn wait")
+_LOOKS_INTO = (
+    r"(?:(?:check|look) to see|see|check|find out|look|verify|confirm|ensure|tell me|let me know)"
+    r" (?:if|whether|that|what|who|how)|make sure(?: that)?|ensure"
+)
+_GUIDES = r"(?:take|bring|walk|get) (?:me|us)(?= to| into| back| over| where| somewhere)"
+_OPERATES = (
+    r"(?:turn|switch) (?:on|off|(?:up|down)(?= the (?:tv|heat|heating|volume|music)))(?! your)"
+    r"|turn (?!left|right)(?:\S+ ){1,4}(?:on|off)$|(?:get|make) (?:me|us) (?:a|an|some|my|the)"
+    r"|(?:take|get|carry|drop|move|make|leave|return) (?:my|these|some|them)"
+    r"|(?:take|get|carry|drop|move|return) (?:this|it(?! to the end)|out the (?:trash|rubbish|bins?))"
+    r"|drop off|(?:get|carry|drop|move) (?:the|a)(?! few| couple| little| bit| met| step| foot| move)"
+    r"|take a (?:photo|picture)|make (?:the bed|a cup|coffee|tea|dinner|lunch|breakfast)"
+    r"|(?:start|run|do) the (?:dishwasher|dishes|laundry|washing)"
+    r"|take the (?:\S+ ){1,2}(?:from|out$|off)"
+)
+_CAUTIONS = (
+    r"(?:watch|look) out|watch (?:your|for)|mind|be (?:careful|quick|quiet)|take (?:your|care)"
+)
+
+
+def starts_with_verb(cursor: Cursor) -> bool:
+    word = cursor.word
+    if word == "back":
+        return cursor.sees(r"back (?:up|away|off)(?! to)") is not None
+    if word not in lexicon.BASE_FORM:
+        return bool(
+            cursor.sees(rf"(?:do|try) (?:the|a (?:180|360|uturn))|{_LOOKS_INTO}|{_CAUTIONS}")
+        )
+    if word not in lexicon.NOUN_LIKE and lexicon.BASE_FORM[word] not in lexicon.HANDLING | {"sit"}:
+        return not cursor.sees(r"\S+ (?:is|are|was)|walk in closet")
+    # "Washing machine", "water leak" and "work calls" do not begin with verbs.
+    if not (after := cursor.sees(r"\S+ (\S+)")):
+        return word not in nouns.THINGS
+    follows_verb = lexicon.FUNCTION_WORDS - lexicon.AUXILIARIES | words("back round")
+    return after[1] in follows_verb or after[1] in lexicon.NUMBERS or after[1][0].isdigit()
+
+
+def read_command(cursor: Cursor, reading: Reading) -> None:
+    while True:
+        if cursor.sees(_CAUTIONS):
+            return
+        if cursor.take(_LOOKS_INTO):
+            reading.verb, reading.incidental = "check", True
+            reading.add(Verb.GO_TO, take_mention(cursor) or IT)
+            return
+        # In "once you get the table", a "to" is missing.
+        operates = cursor.sees(_OPERATES) and not reading.clause.is_timing
+        keeps_aside = cursor.sees(r"put .* (?:on|to) your (?:left|right)")
+        word = "go" if cursor.take(_GUIDES) else cursor.next()
+        reading.verb = lexicon.BASE_FORM.get(word, word)
+        if operates or (reading.verb in lexicon.HANDLING and not keeps_aside):
+            _handling(cursor, reading)
+            return
+        start = cursor.at
+        cursor.take("to|on|by")
+        is_noun = cursor.sees(r"back|exit$") or cursor.word.endswith("ed")
+        if reading.verb not in _LEADS_TO_VERB or is_noun or not starts_with_verb(cursor):
+            cursor.at = start
+            break
+    if reading.clause.is_timing and reading.verb in ("get", "make"):
+        cursor.take("it")
+        reading.verb = "reach"
+    read_path(cursor, reading)
+    is_idle = reading.verb in ("keep", "hurry", "report") or reading.clause.is_timing
+    if not (reading.tasks or reading.declined or is_idle):
+        reading.decline(WHICH_WAY if reading.verb in lexicon.TURNING else NOT_UNDERSTOOD)
+
+
+def _handling(cursor: Cursor, reading: Reading) -> None:
+    """The robot has no hands, but it can still go where the job is."""
+    reading.decline(CANNOT)
+    reading.verb = "handle"
+    cursor.take_all(r"up|on|off|out|down|me|us")
+    start = cursor.at
+    thing = take_landmark(cursor, MAX_DEPTH)
+    if thing and thing.is_familiar and not thing.is_loose:
+        cursor.at = start
+        reading.add(Verb.GO_TO, take_landmark(cursor))
+    while cursor:
+        if cursor.take(START) or cursor.take(r"here|to me|back$"):
+            reading.add(Verb.RETURN)
+        elif cursor.take(rf"from|off(?: of)?|out of|to(?= the| my)|into|onto|{NEAR}"):
+            if (place := take_landmark(cursor)) and is_place(place) and not place.is_loose:
+                reading.add(Verb.GO_TO, place)
+        else:
+            cursor.next()

@@ -1,0 +1,120 @@
+"""Read a noun with the words before it: "the second big door", "the back of the sofa"."""
+
+import re
+from dataclasses import replace
+from typing import cast
+
+from seqwalker.language import lexicon, nouns
+from seqwalker.language.cursor import Cursor, one_of
+from seqwalker.language.tasks import Landmark, Side
+from seqwalker.language.wording import NAME_MARK
+
+ONE = "one"
+"""The text of a landmark that stands for an earlier one, as in "the other one"."""
+MAX_DEPTH = 3
+"""How far phrases may nest, as in "the lamp on the table by the bed"."""
+_ARTICLE = (
+    rf"{one_of(lexicon.DETERMINERS - {'another'})}|{one_of(frozenset(lexicon.NUMBERS) - {ONE})}"
+    r"|\d+|(?:one|both|all|each|either) of|both|all|each|every|very|more|multiple|same|immediate|nearby|whole"
+)
+_NO_NAME = lexicon.FUNCTION_WORDS | {
+    ",",
+    ":",
+    "enroute",
+    "no",
+    "uturn",
+    "nearest",
+    "closest",
+    "farthest",
+    "furthest",
+    "wherever",
+}
+_PARTICIPLES = re.compile(r"facing|leading|located|situated|using|containing|leads|goes|says")
+
+
+def take_noun(cursor: Cursor, depth: int = 0) -> Landmark | None:
+    shape = Landmark("")
+    start = cursor.at
+    while cursor:
+        determined = cursor.at > start
+        if cursor.take(r"other|another|different|opposite(?= side| end)"):
+            shape = replace(shape, other=True)
+        elif cursor.word in lexicon.ORDINALS and not cursor.sees(r"\w+ to"):
+            rank = cursor.next()
+            shape = replace(shape, ordinal=lexicon.ORDINALS[rank], other=rank == "next")
+        elif determined and (side := cursor.take(r"(left|right) ?(?:most)?(?! of)")):
+            shape = replace(shape, side=cast(Side, side[1]))
+        elif not cursor.take(_ARTICLE):
+            break
+    name = _name(cursor, determined=cursor.at > start)
+    if not name:
+        return replace(shape, text=ONE) if shape.other and not cursor else None
+    if cursor.sees("of") and depth < MAX_DEPTH:
+        if nouns.is_in(name[-1], nouns.PARTS):
+            cursor.next()
+            whole = take_noun(cursor, depth + 1)
+            return whole and _part_of(whole, name[-1], shape)
+        if cursor.sees(rf"of (?!{one_of(_NO_NAME)}\b)\S+"):
+            name += [cursor.next(), *_name(cursor, determined=True)]
+    return _landmark(name, shape)
+
+
+def _part_of(whole: Landmark, part: str, shape: Landmark) -> Landmark:
+    if whole.kind == "room" and part == "corner":
+        return replace(shape, text=part, near=() if whole.text == "room" else (whole,))
+    if whole.kind == "room" and part == "end":
+        return replace(whole, ordinal=-1)
+    is_count = part in ("set", "pair", "row", "group", "flight")
+    return replace(whole, ordinal=shape.ordinal, other=shape.other) if is_count else whole
+
+
+def _name(cursor: Cursor, determined: bool) -> list[str]:
+    name: list[str] = []
+    while word := cursor.word:
+        after_noun = bool(name) and nouns.is_in(name[-1], nouns.KNOWN - nouns.ADJECTIVES)
+        if (
+            determined
+            and not name
+            and cursor.sees(r"(?:out|in)side(?! the| and)|(?:up|down)stairs")
+        ):
+            pass
+        elif word == "and" and name and name[-1] in nouns.ADJECTIVES:
+            if not cursor.sees(rf"and {one_of(nouns.ADJECTIVES)}"):
+                break
+        elif word in _NO_NAME or _PARTICIPLES.fullmatch(word) or (word.isdigit() and not name):
+            if not (name and determined and cursor.sees(r"(?:in|up|out|off) (?:closet|area|room)")):
+                break
+        elif after_noun and word.endswith(("ing", "ed")) and not _is_followed_by_noun(cursor):
+            break
+        elif not name and not determined and word in ("back", "going", "walking", "moving"):
+            if not _is_followed_by_noun(cursor):
+                break
+        name.append(cursor.next())
+    return name
+
+
+def _is_followed_by_noun(cursor: Cursor) -> bool:
+    after = cursor.sees(r"\S+ (\S+)")
+    is_noun = nouns.is_in(cursor.word, nouns.KNOWN)
+    return is_noun or bool(after and after[1] not in _NO_NAME)
+
+
+def _landmark(name: list[str], shape: Landmark) -> Landmark:
+    text = " ".join(name)
+    if NAME_MARK in text:
+        return replace(shape, text=" ".join(text.replace(NAME_MARK, " ").split()), named=True)
+    text = nouns.INFORMAL.get(text, re.sub(r"\bones$", ONE, text))
+    last = nouns.head(text)
+    if nouns.is_in(last, nouns.OPENINGS):
+        return replace(shape, text=text, kind="opening")
+    return replace(shape, text=text, kind="room" if nouns.is_in(last, nouns.ROOMS) else "thing")
+
+
+def with_noun(one: Landmark, earlier: Landmark) -> Landmark:
+    """Give "the other one", "the red one" or "the kitchen one" the noun of an earlier landmark."""
+    which = one.text.removesuffix(ONE).strip()
+    one = replace(one, text=earlier.text, kind=earlier.kind, named=earlier.named)
+    if nouns.head(which) in nouns.ROOMS:
+        return replace(one, near=(Landmark(which, "room"), *one.near))
+    noun = [word for word in earlier.text.split() if word not in nouns.ADJECTIVES]
+    return replace(one, text=" ".join([which, *noun])) if which else one

@@ -1,0 +1,115 @@
+"""Make tasks of the places in a clause, by the prepositions and verbs that lead to them."""
+
+from dataclasses import replace
+
+from seqwalker.language import lexicon, nouns
+from seqwalker.language.cursor import Cursor, words
+from seqwalker.language.landmarks import NEAR, take_landmarks
+from seqwalker.language.noun_phrases import ONE
+from seqwalker.language.reading import IT, Reading
+from seqwalker.language.tasks import Landmark, Task, Verb
+
+_TOWARD = r"to|towards?|onto|in the direction of|as far as"
+_PREPOSITIONS = (
+    (r"out (?:of|from)|out(?= the| that)", Verb.LEAVE),
+    (r"through|across(?! from)|using", Verb.GO_THROUGH),
+    (r"into|inside(?: of)?|in(?! front| between| the direction)", Verb.ENTER),
+    (r"past|by|beyond|a?round|along(?:side)?|down|up|over|under|via|before|after", Verb.PASS),
+    (r"(?:to|on) the (?:left|right)(?: side)? of", Verb.PASS),
+    (rf"(?:in )?between|{_TOWARD}|{NEAR}|for|with", Verb.GO_TO),
+)
+_ONLY_AFTER = {
+    "for": words("head make look search check go aim"),
+    "with": words("start begin finish end"),
+}
+_ALONG = words("down up along over")
+_TURNED_AT = {"at", "before", "after", "by", "near", "in front of", "around", "in"}
+_CALLS_BY = words("swing drop pop come nip")
+
+
+def take_places(cursor: Cursor) -> list[Landmark]:
+    """The landmarks at the cursor that are somewhere to go, which "a moment" is not."""
+    start = cursor.at
+    if cursor.take(r"it|them|there|(?:that|this|those)(?: spot| place| point)?$"):
+        return [IT]
+    is_verb = cursor.word in lexicon.VERBS - lexicon.NOUN_LIKE or (
+        cursor.sees(r"\w+ (?:the|my|a|me|it|up|some)")
+        and cursor.word not in lexicon.FUNCTION_WORDS
+        and not nouns.is_in(cursor.word, nouns.KNOWN)
+    )
+    places = [] if is_verb else [place for place in take_landmarks(cursor) if is_place(place)]
+    if not places:
+        cursor.at = start
+    return places
+
+
+def is_place(landmark: Landmark) -> bool:
+    last = nouns.head(landmark.text)
+    if landmark.kind == "purpose" or landmark.named or last == ONE:
+        return True
+    if last in ("thing", "place", "point", "stop"):
+        return " " in landmark.text and last != "stop"
+    vague = nouns.is_in(last, nouns.ABSTRACT) or landmark.text in nouns.PARTS | nouns.ADJECTIVES
+    return not vague or landmark.text == "corner" or last == "steps"
+
+
+def take_prepositional(cursor: Cursor, reading: Reading) -> bool:
+    start = cursor.at
+    for pattern, verb in _PREPOSITIONS:
+        if found := cursor.take(pattern):
+            preposition, determined = found[0].strip(), cursor.word in lexicon.DETERMINERS
+            places = take_places(cursor)
+            # With nothing to mark a noun, the word in "to the sofa to relax" is a verb.
+            if places and (determined or not reading.has_arrived or places[0].is_familiar):
+                if reading.verb in _ONLY_AFTER.get(preposition, {reading.verb}):
+                    _add_by(reading, preposition, verb, places)
+                return True
+        cursor.at = start
+    return False
+
+
+def add_place(reading: Reading, verb: Verb, place: Landmark) -> None:
+    """Fit the verb to the kind of place: one goes through a door, and cannot enter a sofa."""
+    if nouns.is_way(place.text) and verb in (Verb.GO_THROUGH, Verb.ENTER, Verb.LEAVE):
+        verb, place = Verb.GO_THROUGH, replace(place, kind="opening")
+    elif reading.verb == "follow" and verb is Verb.PASS and place.kind == "room":
+        verb = Verb.GO_THROUGH
+    elif place.kind == "thing" and nouns.is_in(nouns.head(place.text), nouns.THINGS):
+        verb = {Verb.GO_THROUGH: Verb.PASS, Verb.ENTER: Verb.GO_TO}.get(verb, verb)
+    reading.add(verb, None if verb is Verb.LEAVE and place.text in ("room", "it") else place)
+
+
+def _add_by(reading: Reading, preposition: str, verb: Verb, places: list[Landmark]) -> None:
+    tasks, doing, arrived = reading.tasks, reading.verb, reading.has_arrived
+    at_rest = doing in lexicon.STOPPING | lexicon.VISITING
+    toward = Cursor(preposition).sees(f"(?:{_TOWARD})$")
+    count, comes_earlier = len(tasks), False
+    if preposition.endswith("between"):
+        second = places[1] if len(places) > 1 else replace(places[0], other=True)
+        verb = Verb.GO_TO if at_rest else Verb.PASS
+        tasks.append(Task(verb, reading.clause.phrase, places[0], second))
+        return
+    if doing in lexicon.TURNING and toward and not tasks:
+        reading.add(Verb.TURN, places[0])
+        return
+    if preposition == "via" or (preposition == "after" and arrived):
+        verb, comes_earlier = Verb.GO_THROUGH if nouns.is_way(places[0].text) else Verb.GO_TO, True
+    elif preposition == "before" and arrived and doing not in lexicon.STOPPING:
+        verb = Verb.GO_TO
+    elif tasks and tasks[-1].verb is Verb.TURN and preposition in _TURNED_AT:
+        is_room = preposition == "in" and places[0].kind == "room"
+        verb, comes_earlier = Verb.ENTER if is_room else Verb.PASS, True
+    elif arrived and not toward and (at_rest or verb is Verb.GO_TO):
+        return
+    elif at_rest or (preposition == "by" and doing in _CALLS_BY):
+        verb = Verb.GO_TO
+    elif doing == "pass" and verb is Verb.GO_TO and not toward:
+        verb = Verb.PASS
+    else:
+        # "To the bed through the kitchen" names the way last.
+        comes_earlier = arrived and preposition in ("through", "past", "using")
+    for place in places:
+        along = verb is Verb.PASS and place.kind == "room" and preposition in _ALONG
+        add_place(reading, Verb.GO_THROUGH if along else verb, place)
+    if comes_earlier and count:
+        tasks.append(tasks.pop(count - 1))

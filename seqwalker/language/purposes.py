@@ -1,0 +1,59 @@
+"""Read a place that is given by what it is for: "where I sleep", "somewhere to sit"."""
+
+import re
+
+from seqwalker.language.cursor import Cursor
+from seqwalker.language.noun_phrases import take_noun
+from seqwalker.language.tasks import Landmark
+from seqwalker.language.wording import NAME_MARK
+
+_PLACE = r"(?:the|a|some|that|my) (?:place|spot|room|area|thing|machine|appliance)"
+_DOER = r"(?:i|we|you|they|people|one|he|she|everyone|guests|(?:the|my|our) (?:kids|guests|family))"
+_HABIT = (
+    r"(?:(?:can|could|would|might|usually|normally|always|often|all|like to|go to|use to) ){0,3}"
+)
+_WHERE = rf"(?:{_PLACE} )?(?:some|any)?where(?:ver)?(?: (?:comfy|comfortable|nice|good|quiet))?"
+_ACTIVE = (
+    rf"(?:{_WHERE}|something|{_PLACE})(?: that| which)? "
+    rf"(?:{_DOER} (?!are|were|see|started|will|just|have to){_HABIT}"
+    r"|to (?!(?:the|your|my|a|an|enter|exit|get|reach|find)\b)|for (?=\w+ing))"
+    r"(?P<what>.+?)(?: (?:on|in|at|for me))?(?= (?:near|next to|by|in) the|$)"
+)
+_DOES = r"(?:something|the (?:thing|machine|appliance)|whatever)(?: that| which)? (\w+?)s (.+)"
+_KEPT = r"(?:is|are|goes|go|lives?|belongs?|gets?)(?: usually| normally)?(?: (\w+)((?: \w+)?))?$"
+_PRESENT = {
+    "kept": "keep",
+    "stored": "store",
+    "put": "put",
+    "made": "make",
+    "done": "do",
+    "washed": "wash",
+    "cooked": "cook",
+    "served": "serve",
+    "eaten": "eat",
+    "hung": "hang",
+}
+
+
+def take_purpose(cursor: Cursor) -> Landmark | None:
+    start = cursor.at
+    if found := cursor.take(_ACTIVE):
+        return _purpose(found["what"])
+    if not cursor.sees(r"something is") and (found := cursor.take(_DOES)):
+        return _purpose(f"{re.sub(r'(?<=[sc]h)e$', '', found[1])} {found[2]}")
+    if cursor.take(_WHERE) and (thing := take_noun(cursor)):
+        if kept := cursor.take(_KEPT):
+            if kept[1] in _PRESENT:
+                return _purpose(f"{_PRESENT[kept[1]]} the {thing.text}{kept[2]}")
+            is_stored = thing.is_loose or not thing.is_familiar
+            return _purpose(f"keep the {thing.text}") if is_stored else thing
+        if thing.is_loose and (does := cursor.take(r"\w+$")):
+            return _purpose(f"{thing.text} {does[0]}")
+        cursor.finish()
+        return thing
+    cursor.at = start
+    return None
+
+
+def _purpose(text: str) -> Landmark:
+    return Landmark(" ".join(text.replace(NAME_MARK, " ").split()), "purpose")

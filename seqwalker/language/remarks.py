@@ -1,0 +1,36 @@
+"""Find the place that a remark is about, for a later "there" or "it" to mean."""
+
+from dataclasses import replace
+
+from seqwalker.language import lexicon, nouns
+from seqwalker.language.cursor import Cursor
+from seqwalker.language.landmarks import NEAR, take_landmark
+from seqwalker.language.noun_phrases import MAX_DEPTH
+from seqwalker.language.places import is_place
+from seqwalker.language.tasks import Landmark
+
+
+def take_mention(cursor: Cursor) -> Landmark | None:
+    """Where something is said to be, or else the first thing named. Reads to the clause's end."""
+    named: list[Landmark] = []
+    while cursor:
+        located = cursor.take(rf"{NEAR}|to(?= the| my)")
+        is_noun = (
+            cursor.word in lexicon.DETERMINERS
+            or cursor.sees(r"somewhere|\S+_")
+            or nouns.is_in(cursor.word, nouns.KNOWN)
+        )
+        place = take_landmark(cursor, 0 if located else MAX_DEPTH - 1) if is_noun else None
+        if place and is_place(place):
+            if place.is_loose and place.near:
+                return place.near[0]
+            if located and named and named[0].is_familiar and not named[0].is_loose:
+                return replace(named[0], near=(place,))
+            if located:
+                return place
+            named.append(place)
+        elif not (place or located):
+            cursor.next()
+    named += [near for place in named for near in place.near]
+    fixed = (place for place in named if place.is_familiar and not place.is_loose)
+    return next(fixed, named[0] if named else None)
