@@ -21,22 +21,29 @@ _CORRECTION = (
     r"|never mind(?: that)?(?= ,|$)|correction|i (?:have )?changed my mind"
 )
 _FILLER = (
-    r"and|or|also|please|now|just|kindly|ok|okay|alright|hey|hi|hello|yo|oh|um|uh|well|yes|yeah"
+    r"(?:hey|hi|hello|ok|okay) \w+(?= ,)|seqwalker|like(?= go| the)|homeward|reversed|ultimately"
+    r"|and|or|also|please|now|just|kindly|ok|okay|alright|hey|hi|hello|yo|oh|um|uh|well|yes|yeah"
     r"|robot|thanks|sorry|actually|finally|lastly|eventually|maybe|perhaps|simply|again|no(?= ,|$)"
     r"|quickly|slowly|carefully|quietly|gently|immediately|briefly|possibly|only"
-    r"|anyway|unit(?= ,)|having(?= \w+ed| been| done)|first(?: up)?(?! \w+ (?:on|to) | left| right)"
+    r"|anyway|unit(?= ,)|having(?: first)?(?= \w+ed| been| done)"
+    r"|first(?: up)?(?! \w+ (?:on|to) | left| right)"
     r"|(?:next|last|second|third)(?: up)?(?= [,:]|$| the| is| go)"
     r"|next(?! to)|instead"
 )
 _REQUEST = (
-    r"(?:can|could|would|will) you(?: mind| be able to| be so kind as to)?|do you mind"
+    r"(?:can|could|may|would|is|do) (?:i|it) (?:\w+ ){1,4}you to|you are to"
+    r"|(?:i|we) (?:want|would like) to(?= go to)"
+    r"|(?:can|could|would|will) you(?: mind| be able to| be so kind as to)?|do you mind"
     r"|(?:i|we) (?:will |would |just |really |also )?(?:need|want|like|love) (?:for )?you to"
-    r"|do not forget to|(?:make|be) sure (?:to|you)|remember to|try (?:to|and)|let us|time to(?= go)"
+    r"|do not forget to|(?:make|be) sure (?:to|you)|remember to|try (?:to|and)|let us"
+    r"|time to(?= go)"
     r"|why do not you|why not|how about|what about|go ahead and|feel free to|mind(?= \w+ing)"
-    r"|you (?:will |would |are )?(?:then |now |also )?(?:need|want|have|going|ought) to"
-    r"|you (?:should|must|can|could|may|will)(?! be| see| find| not)|do you think you could"
-    r"|(?:it would be \w+|i would \w+ it|i (?:was wondering|wonder)) if you(?: could| would)?"
-    r"|your (?:job|task|mission) is to|be a \w+ and|do me a favou?r and|(?:start|begin) by(?= \w+ing)"
+    r"|you (?:will |would |are )?(?:then |now |also )?(?:need|want|have|going|ought) to(?! the| my)"
+    r"|you (?:should|must|can|could|may|will)(?! be| now be| see| find| not)|do you think you could"
+    r"|(?:it would be \w+|i would \w+ it|i (?:was wondering|wonder)) if you"
+    r"(?: could| would| might)?"
+    r"|your (?:job|task|mission) is to|be a \w+ and|do me a favou?r and"
+    r"|(?:start|begin) by(?= \w+ing)"
 )
 _CARRIES_ON = lexicon.DETERMINERS - {"that", "this"} | words(
     """to you i we they he she not will would should can could must is are am be have has of
@@ -45,7 +52,7 @@ _CARRIES_ON = lexicon.DETERMINERS - {"that", "this"} | words(
 """A verb after one of these does not begin a clause."""
 _TIMING = words("once when whenever until after upon before as while whilst having")
 _TRAILING = {
-    **{word: word for word in words("first last next too also instead enroute")},
+    **{word: word for word in words("first last next too also instead enroute homeward")},
     **dict.fromkeys(words("please thanks now and though second third"), ""),
     "beforehand": "earlier",
 }
@@ -61,7 +68,8 @@ class Clause:
     links: frozenset[str]
     """What led in to it: "then", "and", ",", "before", "first", "request", "correction"...
 
-    Also "opening" for the first of its phrase, "heading" before a colon, and "exclaimed".
+    Also "opening" for the first of its phrase, "heading" before a colon, "unpaused" straight
+    before a verb, and "exclaimed".
     """
 
     @property
@@ -86,6 +94,7 @@ def cut_clauses(text: str, phrase: int, exclaimed: bool = False) -> list[Clause]
             if len(body) > 1 and body[-1] in ("is", "comes") and links & {"first", "next", "last"}:
                 body.pop()
         marks = {"opening": not clauses, "heading": cursor.word == ":", "exclaimed": exclaimed}
+        marks["unpaused"] = cursor.word in lexicon.VERBS
         links |= {mark for mark, holds in marks.items() if holds}
         clauses.append(Clause(" ".join(body), phrase, frozenset(links - {""})))
     return clauses
@@ -99,7 +108,8 @@ def _take_links(cursor: Cursor) -> set[str]:
         elif cursor.take(_REQUEST):
             links.add("request")
         elif cursor.take(
-            r"before (?:(?:you do|doing) )?(?:that|this|then|so)|before you (?:do|go)(?= ,)|beforehand"
+            r"before (?:(?:you do|doing) )?(?:that|this|then|so)|before you (?:do|go)(?= ,)"
+            r"|beforehand"
         ):
             links.add("earlier")
         elif cursor.take(r"before (?:you do )?anything(?: else)?"):
@@ -127,12 +137,16 @@ def _opens_clause(cursor: Cursor, body: list[str]) -> bool:
         return False
     if before in ("not", "without") and word != ",":
         return False
+    if word in ("right", "turn") and before in ("sharp", "hard", "slight", "immediate"):
+        return False
     if word == "right" and before in ("turn", "a", "go", "veer", "bear", "the", "your"):
         return False
     if cursor.sees(_LINK) or cursor.sees(_CORRECTION) or cursor.sees(_REQUEST):
         return "where" not in body[-2:]
     if word in ("and", "or"):
         after = cursor.sees(r"\S+ (\S+)")
+        if before in ("first", "second", "last") and body[-2:-1] != ["the"]:
+            return True
         if after and "where" in body and body[-1] not in nouns.KNOWN:
             # "Where I sit and read" is one purpose.
             goes_on = lexicon.VERBS - lexicon.HANDLING - {"watch"} | lexicon.FUNCTION_WORDS

@@ -20,9 +20,12 @@ _OPERATES = (
     r"(?:turn|switch) (?:on|off|(?:up|down)(?= the (?:tv|heat|heating|volume|music)))(?! your)"
     r"|turn (?!left|right)(?:\S+ ){1,4}(?:on|off)$|(?:get|make) (?:me|us) (?:a|an|some|my|the)"
     r"|(?:take|get|carry|drop|move|make|leave|return) (?:my|these|some|them)"
-    r"|(?:take|get|carry|drop|move|return) (?:this|it(?! to the end)|out the (?:trash|rubbish|bins?))"
-    r"|drop off|(?:get|carry|drop|move) (?:the|a)(?! few| couple| little| bit| met| step| foot| move)"
-    r"|take a (?:photo|picture)|make (?:the bed|a cup|coffee|tea|dinner|lunch|breakfast)"
+    r"|(?:take|get|carry|drop|move|return) (?:this|it(?! to the end)|out the (?:trash"
+    r"|rubbish|bins?))"
+    r"|drop off|(?:get|carry|drop|move) (?:the|a)(?! few| couple| little| bit| met"
+    r"| step| foot| move)"
+    r"|walk the dog|take a (?:photo|picture)|make (?:the bed|a cup|coffee|tea|dinner"
+    r"|lunch|breakfast)"
     r"|(?:start|run|do) the (?:dishwasher|dishes|laundry|washing)"
     r"|take the (?:\S+ ){1,2}(?:from|out$|off)"
 )
@@ -58,7 +61,7 @@ def read_command(cursor: Cursor, reading: Reading) -> None:
             return
         # In "once you get the table", a "to" is missing.
         operates = cursor.sees(_OPERATES) and not reading.clause.is_timing
-        keeps_aside = cursor.sees(r"put .* (?:on|to) your (?:left|right)")
+        keeps_aside = cursor.sees(r"put .* (?:(?:on|to) your (?:left|right)|behind you)")
         word = "go" if cursor.take(_GUIDES) else cursor.next()
         reading.verb = lexicon.BASE_FORM.get(word, word)
         if operates or (reading.verb in lexicon.HANDLING and not keeps_aside):
@@ -75,6 +78,7 @@ def read_command(cursor: Cursor, reading: Reading) -> None:
         reading.verb = "reach"
     read_path(cursor, reading)
     is_idle = reading.verb in ("keep", "hurry", "report") or reading.clause.is_timing
+    is_idle |= "heading" in reading.clause.links
     if not (reading.tasks or reading.declined or is_idle):
         reading.decline(WHICH_WAY if reading.verb in lexicon.TURNING else NOT_UNDERSTOOD)
 

@@ -12,15 +12,20 @@ from seqwalker.language.tasks import Landmark, Side
 NEAR = (
     r"(?:next|close|closest|nearest|adjacent) to|in front of|across from|near(?: to)?|beside|by"
     r"|(?:to|on|at) the (?:left|right)(?: side)? of|(?:left|right) of|behind|opposite(?: of| to)?"
-    r"|under(?:neath)?|beneath|below|above|against|inside(?: of)?|outside(?: of)?|in|on|at|nearest|closest"
+    r"|under(?:neath)?|beneath|below|above|against|inside(?: of)?|outside(?: of)?|in"
+    r"|on|at|nearest|closest"
 )
+EVERYWHERE = ("room", "floor", "ground", "house", "home", ONE)
+"""To be in or on one of these says nothing of where."""
 _SIDE = (
     r"(?:(?:just|directly|immediately|slightly|off|straight) )?(?:"
-    r"(?:on|to|at|towards?) (?:your |the )?(?:\w+ )??(?P<side>left|right)(?: side)?(?: of you)?(?! of| side)"
+    r"(?:on|to|at|towards?) (?:your |the )?(?:\w+ )??(?P<side>left"
+    r"|right)(?: side)?(?: of you)?(?! of| side)"
     r"|(?P<ahead>ahead(?: of you)?|in front(?: of you)?(?! of)|before you)|behind you)"
 )
 _RELATIVE = (
-    r"(?:that|which) (?:is|are)(?: located)?|located|situated|sitting|standing|hanging|over(?= by| in)"
+    r"(?:that|which) (?:is|are)(?: located)?|located|situated|sitting|standing"
+    r"|hanging|over(?= by| in)"
     r"|(?:just|right|directly|immediately)(?= next| by| beside| in front| behind| outside| inside)"
 )
 
@@ -70,7 +75,7 @@ def take_qualifiers(cursor: Cursor, landmark: Landmark, depth: int = 0) -> Landm
         ):
             landmark = replace(landmark, not_near=(*landmark.not_near, far))
         elif near := _neighbours(cursor, landmark, depth):
-            useful = [place for place in near if place.text not in ("room", "floor", "house", ONE)]
+            useful = [p for p in near if p.text not in EVERYWHERE and not nouns.is_vague(p.text)]
             landmark = replace(landmark, near=(*landmark.near, *useful))
         else:
             cursor.at = start

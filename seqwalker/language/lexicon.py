@@ -4,9 +4,9 @@ from seqwalker.language.cursor import words
 
 MOTION = words(
     """go walk head move proceed continue travel drive roll come run hurry get make keep step carry
-    navigate advance wander stroll scoot zip pop nip swing drop cruise venture report return
-    circle loop cut work follow cross traverse climb ascend descend take use enter exit leave pass
-    reenter back reverse dash rush race trundle"""
+    navigate advance wander stroll scoot zip pop nip swing drop cruise venture report return circle
+    loop cut work follow cross traverse climb ascend descend take use enter exit leave pass reenter
+    back reverse dash rush race trundle"""
 )
 STOPPING = words("stop wait stand park stay halt remain finish end sit hang settle pause be")
 VISITING = words(
@@ -25,7 +25,8 @@ CANCELLING = words("skip avoid ignore forget cancel scratch")
 VERBS = MOTION | STOPPING | VISITING | TURNING | HANDLING | CANCELLING
 NOUN_LIKE = HANDLING - words("pick grab fetch bring put give tell") | words(
     """head step back stand end work run cut circle loop curve angle face bear guide monitor guard
-    report park drop swing roll drive lead show watch use pop be start reverse race rush dash tour"""
+    report park drop swing roll drive lead show watch use pop be start reverse race rush dash
+    tour"""
 )
 """Verbs that are as often part of a name: "TV stand", "water cooler", "light switch"."""
 
@@ -35,8 +36,8 @@ SUBJECTS = words(
     what who how why"""
 )
 AUXILIARIES = words(
-    """is are am was were be been has have had do does did will would shall should could might
-    must cannot needs need wants want seems looks sounds smells keeps"""
+    """is are am was were be been has have had do does did will would shall should could might must
+    cannot needs need wants want seems looks sounds smells keeps"""
 )
 PREPOSITIONS = words(
     """to toward towards into onto in on at by near beside behind past through across along
@@ -52,8 +53,8 @@ ADVERBS = words(
     carefully quietly gently immediately directly straight ahead forward forwards backward backwards
     slightly sharply diagonally here there instead not only still already really very soon asap
     today tonight later thanks left right upstairs downstairs briefly eventually simply kindly
-    somewhere anywhere exactly completely fully halfway midway yet actually maybe beforehand everywhere anyway
-    almost promptly indoors upwards downwards"""
+    somewhere anywhere exactly completely fully halfway midway yet actually maybe beforehand
+    everywhere anyway almost promptly indoors upwards downwards"""
 )
 PRONOUNS = words("me us him them it yourself myself everything anything anyone anybody all both")
 FUNCTION_WORDS = (

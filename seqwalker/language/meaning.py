@@ -7,13 +7,13 @@ from seqwalker.language.clauses import Clause
 from seqwalker.language.commands import read_command, starts_with_verb
 from seqwalker.language.cursor import Cursor, one_of, words
 from seqwalker.language.landmarks import take_landmark, take_landmarks, take_qualifiers
+from seqwalker.language.naming import take_naming
 from seqwalker.language.noun_phrases import ONE
 from seqwalker.language.paths import START, read_path
 from seqwalker.language.places import is_place
 from seqwalker.language.reading import IT, NO_DETOURS, NOT_UNDERSTOOD, Reading
 from seqwalker.language.remarks import take_mention
 from seqwalker.language.tasks import Landmark, Verb
-from seqwalker.language.wording import NAME_MARK, NAMING
 
 _REASON = words("because since unless although if in")
 _AVOIDANCE = r"avoid(?:ing)?|(?:stay|keep) (?:away|out|off)(?: from| of)?|steer clear of"
@@ -25,6 +25,7 @@ _NEGATION = (
 )
 _WANTED = (
     r"(?:i|we) (?:\w+ )?(?:need|want|like|expect|see) you|where (?:is|are)|up is|comes"
+    r"|i (?:want|need)(?= the (?:\w+ )?one)"
     r"|you (?:are (?:needed|wanted)|(?:should|will) be(?! \w+ing))|is(?= the| my)"
     r"|(?:(?:the|your) )?(?:\w+ )?(?:stop|destination|goal|target)s? (?:is|are|will be|should be)"
 )
@@ -33,13 +34,17 @@ _ENDS_AS_GOAL = re.compile(
     r"|where (?:i (?:\w+ )?(?:want|need|like) you|you (?:\w+ ){0,2}(?:stop|wait|end|finish|go)).*)"
     r"|(?:needs?|could use) (?:checking|inspecting|a (?:look|check|visit)))$"
 )
+_COMES_ALONGSIDE = re.compile(
+    r" (?:is|are) (?:\w+ )?(?:(?:on|to) (?:your|the) (?:left|right)|ahead|in front of you)"
+)
 _STARTS_PATH = (
     rf"{one_of(lexicon.PREPOSITIONS)}|left|right|straight|forward|back(?= to|$| here| into| over)"
     r"|(?:a |an |another )?(?:\w+ )?(?:left|right)$|(?:a|another) (?:\w+ )?(?:left|right)"
     rf"|(?:[0-9.]+|{one_of(frozenset(lexicon.NUMBERS))}) (?:m|met\w+|feet|ft|steps?|degrees)"
 )
 _SELF_TALK = re.compile(
-    r"(?!(?:keep|pass|stopp|turn|walk|stay|follow|enter|exit|end|finish|start|mov|continu)(?:ing|ed))"
+    r"(?!(?:keep|pass|stopp|turn|walk|stay|follow|enter|exit|end|finish|start|mov"
+    r"|continu)(?:ing|ed))"
     r"\w+(?:ing|ed)|got|made|went|been|found|gone|seen"
 )
 """Verb forms that open "Going to bed soon" and "Got home late", which are about the speaker."""
@@ -51,7 +56,9 @@ _FINITE = re.compile(
 
 def read_clause(clause: Clause) -> Reading:
     reading, cursor = Reading(clause), Cursor(clause.text)
-    if not cursor or _naming(cursor, reading):
+    if not cursor or take_naming(cursor, reading):
+        return reading
+    if _describes(cursor, reading):
         return reading
     if "of" in clause.links or cursor.take(_NEGATION):
         _refusal(cursor, reading)
@@ -62,16 +69,30 @@ def read_clause(clause: Clause) -> Reading:
     return reading
 
 
+def _describes(cursor: Cursor, reading: Reading) -> bool:
+    """As in "it is the one by the window", which may be about the task before."""
+    if cursor.take(r"it (?:is|should be|will be)(?: the one)?") and not reading.clause.is_timing:
+        detail = take_qualifiers(cursor, Landmark(ONE))
+        if detail.near and not cursor:
+            reading.detail, reading.mention = detail, detail.near[0]
+            return True
+    cursor.at = 0
+    return False
+
+
 def _statement(cursor: Cursor, reading: Reading) -> None:
     clause = reading.clause
     if clause.is_timing:
         cursor.take_all(r"you|have|are|can|will|just|finally|(?:done|finished)(?: with)?")
     cursor.take(r"you(?= (?:go|walk|turn|stop|wait|head|take|enter|exit|pass)\b)")
+    cursor.take(r"you (?:are|will be)(?= going to the| heading)")
     self_talk = _SELF_TALK.fullmatch(cursor.word) and cursor.word not in lexicon.VERBS
     if cursor.take(_WANTED):
         reading.verb = "visit"
         read_path(cursor, reading)
-    elif goal := _ENDS_AS_GOAL.search(cursor.text):
+    elif goal := _ENDS_AS_GOAL.search(cursor.text) or (
+        clause.links & {"until", "when", "once"} and _COMES_ALONGSIDE.search(cursor.text)
+    ):
         reading.verb = "visit"
         read_path(Cursor(cursor.text[: goal.start()]), reading)
     elif not starts_with_verb(cursor):
@@ -94,7 +115,10 @@ def _fragment(cursor: Cursor, reading: Reading) -> None:
     if said & (lexicon.AUXILIARIES | {"i"}) and "where" not in said:
         reading.mention = take_mention(cursor)
         return
-    if "," in links and not links & {"and", "then", "before", "after"}:
+    opens_next = links & {"and", "then", "before", "after", "unpaused"} or cursor.sees(
+        "at the (?!end)\\w+"
+    )
+    if "," in links and not opens_next:
         probe = Cursor(cursor.rest)
         detail = take_qualifiers(probe, Landmark(ONE))
         if not probe:
@@ -133,7 +157,7 @@ def _unknown_verb(cursor: Cursor, reading: Reading) -> None:
     )
     way = r"(?:(?:on|over|off|up|down|back|along|out|yourself) ){0,2}"
     if not is_remark and cursor.sees(
-        rf"\S+ {way}(?:to|onto|towards?|into|past|through|by|next to|near)"
+        rf"\S+ {way}(?:to|onto|towards?|into|past|through|between|by|next to|near)"
     ):
         cursor.next()
         reading.verb = (
@@ -160,23 +184,3 @@ def _refusal(cursor: Cursor, reading: Reading) -> None:
     reading.refused = [] if inner.verb == "handle" else inner.tasks
     if Cursor(cursor.text).sees(_AVOIDANCE) and any(t.landmark != IT for t in reading.refused):
         reading.decline(NO_DETOURS)
-
-
-def _naming(cursor: Cursor, reading: Reading) -> bool:
-    if found := cursor.take(NAMING):
-        has_article = cursor.take("the|my|our|your") is not None
-        name = " ".join(cursor.rest.replace(NAME_MARK, " ").split()).removesuffix(" from now on")
-        only_says_so = found[0].endswith((" is ", " be ", " now "))
-        if name and (not only_says_so or _may_be_name(name, has_article)):
-            reading.add(Verb.NAME, Landmark(name))
-            return True
-    cursor.at = 0
-    return False
-
-
-def _may_be_name(name: str, has_article: bool) -> bool:
-    """Tell "this is the reading nook" from "this is urgent" and "this is your last stop"."""
-    parts, place = name.split(), Landmark(name)
-    if parts[0] in lexicon.FUNCTION_WORDS or set(parts) & (lexicon.SUBJECTS | lexicon.AUXILIARIES):
-        return False
-    return is_place(place) and (has_article or "'s" in name or place.is_familiar)

@@ -16,7 +16,8 @@ _WORD = one_of(frozenset(lexicon.NUMBERS))
 _NUMBER = rf"(?:[0-9]*\.?[0-9]+|{_WORD}(?: {_WORD})?)"
 _ROUGHLY = r"(?:(?:for|by|about|around|roughly|approximately|approx|another|just) ){0,3}"
 _DISTANCE = (
-    rf"{_ROUGHLY}(?:(?:a )?(?P<count>{_NUMBER})(?: or {_NUMBER}| of)?|(?P<half>half an?|a half)|an?)"
+    rf"{_ROUGHLY}(?:(?:a )?(?P<count>{_NUMBER})(?: or {_NUMBER}| of)?"
+    r"|(?P<half>half an?|a half)|an?)"
     rf"(?P<more> and a half)?(?: more| small| big)? (?P<unit>{one_of(frozenset(_UNITS_M))})"
     r"(?P<after> and a half)?"
 )

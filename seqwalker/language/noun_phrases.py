@@ -5,7 +5,7 @@ from dataclasses import replace
 from typing import cast
 
 from seqwalker.language import lexicon, nouns
-from seqwalker.language.cursor import Cursor, one_of
+from seqwalker.language.cursor import Cursor, one_of, words
 from seqwalker.language.tasks import Landmark, Side
 from seqwalker.language.wording import NAME_MARK
 
@@ -15,20 +15,13 @@ MAX_DEPTH = 3
 """How far phrases may nest, as in "the lamp on the table by the bed"."""
 _ARTICLE = (
     rf"{one_of(lexicon.DETERMINERS - {'another'})}|{one_of(frozenset(lexicon.NUMBERS) - {ONE})}"
-    r"|\d+|(?:one|both|all|each|either) of|both|all|each|every|very|more|multiple|same|immediate|nearby|whole"
+    r"|\d+|(?:one|both|all|each|either) of|both|all|each|every|whichever|very|more|multiple"
+    r"|same|immediate|nearby|whole"
 )
-_NO_NAME = lexicon.FUNCTION_WORDS | {
-    ",",
-    ":",
-    "enroute",
-    "no",
-    "uturn",
-    "nearest",
-    "closest",
-    "farthest",
-    "furthest",
-    "wherever",
-}
+_NO_NAME = lexicon.FUNCTION_WORDS | words(
+    ", : enroute homeward no uturn nearest closest farthest furthest wherever whatever"
+)
+_VERB_FIRST = ("back", "going", "walking", "moving", "even")
 _PARTICIPLES = re.compile(r"facing|leading|located|situated|using|containing|leads|goes|says")
 
 
@@ -78,17 +71,16 @@ def _name(cursor: Cursor, determined: bool) -> list[str]:
             and cursor.sees(r"(?:out|in)side(?! the| and)|(?:up|down)stairs")
         ):
             pass
-        elif word == "and" and name and name[-1] in nouns.ADJECTIVES:
-            if not cursor.sees(rf"and {one_of(nouns.ADJECTIVES)}"):
+        elif word in ("and", "or") and name and name[-1] in nouns.ADJECTIVES:
+            if not cursor.sees(rf"{word} {one_of(nouns.ADJECTIVES)}"):
                 break
         elif word in _NO_NAME or _PARTICIPLES.fullmatch(word) or (word.isdigit() and not name):
             if not (name and determined and cursor.sees(r"(?:in|up|out|off) (?:closet|area|room)")):
                 break
-        elif after_noun and word.endswith(("ing", "ed")) and not _is_followed_by_noun(cursor):
+        elif (after_noun and word.endswith(("ing", "ed")) and not _is_followed_by_noun(cursor)) or (
+            word in _VERB_FIRST and not (name or determined or _is_followed_by_noun(cursor))
+        ):
             break
-        elif not name and not determined and word in ("back", "going", "walking", "moving"):
-            if not _is_followed_by_noun(cursor):
-                break
         name.append(cursor.next())
     return name
 
@@ -115,6 +107,9 @@ def with_noun(one: Landmark, earlier: Landmark) -> Landmark:
     which = one.text.removesuffix(ONE).strip()
     one = replace(one, text=earlier.text, kind=earlier.kind, named=earlier.named)
     if nouns.head(which) in nouns.ROOMS:
-        return replace(one, near=(Landmark(which, "room"), *one.near))
+        one, which = replace(one, near=(Landmark(which, "room"), *one.near)), ""
+    if one.near and not earlier.named and earlier.kind == "thing":
+        # The one in the hall is no "bedroom lamp".
+        one = replace(one, text=re.sub(r"^(?:\w*room|\w+ room|kitchen) ", "", earlier.text))
     noun = [word for word in earlier.text.split() if word not in nouns.ADJECTIVES]
     return replace(one, text=" ".join([which, *noun])) if which else one

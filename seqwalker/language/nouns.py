@@ -5,29 +5,28 @@ from seqwalker.language.cursor import words
 
 ROOMS = words(
     """room kitchen kitchenette bedroom bathroom restroom washroom office study den lounge hall
-    hallway corridor passage passageway walkway foyer lobby entryway vestibule closet pantry
-    laundry gym garage library nursery playroom sunroom conservatory balcony patio porch deck
-    terrace garden yard backyard courtyard basement cellar attic loft landing area space suite
-    ensuite studio workshop mudroom parlor parlour theater theatre cinema sauna spa house home
-    building apartment flat outside aisle path pathway guestroom atrium ballroom veranda gallery
-    outdoors"""
+    hallway corridor passage passageway walkway foyer lobby entryway vestibule closet pantry laundry
+    gym garage library nursery playroom sunroom conservatory balcony patio porch deck terrace garden
+    yard backyard courtyard basement cellar attic loft landing area space suite ensuite studio
+    workshop mudroom parlor parlour theater theatre cinema sauna spa house home building apartment
+    flat outside aisle path pathway guestroom atrium ballroom veranda gallery outdoors"""
 )
 OPENINGS = words("doorway archway arch opening entrance entry exit threshold gap doorframe")
 DOORS = words("door gate frame")
 STAIRS = words("stair stairs staircase stairway stairwell step steps flight ladder upstairs")
 THINGS = words(
-    """couch settee loveseat recliner futon beanbag seat table counter countertop worktop island
-    bar dresser drawer armoire cupboard bookcase sideboard credenza hutch console chest vanity rack
-    stand unit fridge freezer hob cooker toaster blender machine maker washer dryer basin tap
-    faucet tub bath tv telly screen monitor laptop printer router stereo radio phone charger dock
-    station base lamp light chandelier heater thermostat boiler plant flower tree painting photo
-    portrait poster artwork statue sculpture carpet mat curtain blind banister column post bin
-    trash rubbish garbage recycling hamper basket bowl tray tank aquarium cage cot cradle mattress
-    pillow blanket barbell dumbbell weight bike drum keyboard pool jacuzzi grill fountain elevator
-    corner nook spot alcove mantel hearth board whiteboard shelves shelving loo vacuum suitcase
-    backpack coat umbrella equipment furniture appliance sign art rail handrail divider bookshelves
-    trashcan footstool pouffe houseplant planter doormat hammock easel sectional workbench cooler
-    rower elliptical"""
+    """couch settee loveseat recliner futon beanbag seat table counter countertop worktop island bar
+    dresser drawer armoire cupboard bookcase sideboard credenza hutch console chest vanity rack
+    stand unit fridge freezer hob cooker toaster blender machine maker washer dryer basin tap faucet
+    tub bath tv telly screen monitor laptop printer router stereo radio phone charger dock station
+    base lamp light chandelier heater thermostat boiler plant flower tree painting photo portrait
+    poster artwork statue sculpture carpet mat curtain blind banister column post bin trash rubbish
+    garbage recycling hamper basket bowl tray tank aquarium cage cot cradle mattress pillow blanket
+    barbell dumbbell weight bike drum keyboard pool jacuzzi grill fountain elevator corner nook spot
+    alcove mantel hearth board whiteboard shelves shelving loo vacuum suitcase backpack coat
+    umbrella equipment furniture appliance sign art rail handrail divider bookshelves trashcan
+    footstool pouffe houseplant planter doormat hammock easel sectional workbench cooler rower
+    elliptical"""
 ) | {name.split()[-1] for name in (*household.THINGS, "wall", "floor")}
 ADJECTIVES = words(
     """red orange yellow green blue purple pink brown black white grey gray beige cream gold silver
@@ -42,24 +41,25 @@ ABSTRACT = words(
     favour idea problem worry rush hurry luck thanks boy girl buddy mate pal friend robot bot dear
     way direction destination goal end point look peek glance turn stop visit care note question
     request instruction emergency mess news reason sure course total rule change test lot pace speed
-    left right side step distance position location place bedtime showtime help attention order
-    urgent important easy simple quick fine good great nice perfect ready done fun one help love
-    dream goodnight bye goodbye ugh oops hmm wow lol yay phew anyway cool awesome company game
-    movie show meeting party rain weather itinerary schedule mission agenda sequence following
-    waypoint checklist priority opportunity chance command notice update report status kindness"""
+    left right side step distance position location place bedtime showtime help attention urgent
+    important easy simple quick fine good great nice perfect ready done fun one love dream goodnight
+    bye goodbye ugh oops hmm wow lol yay phew anyway cool awesome company game movie show meeting
+    party rain weather itinerary schedule mission agenda sequence following waypoint checklist
+    priority opportunity chance command notice update report status kindness am pm o'clock lap"""
 )
 LOOSE = words(
     """cat dog puppy kitten pet baby kid child children guest visitor person people mum mom dad
     courier postman mailman driver delivery package parcel mail letter key phone remote laptop
     tablet wallet purse glasses book cup mug plate dish bottle pan pot food milk beer drink water
     leftovers clothes shoe sock slipper toy towel cushion pillow blanket bag light floor spill leak
-    crumb dirt trash rubbish garbage photo picture"""
+    crumb dirt trash rubbish garbage photo picture temperature lock handle knob dial setting
+    level"""
 )
 """What is looked for or handled at a place, more often than it is the place."""
 PARTS = words(
-    """side end edge front back rear top bottom foot head base middle center centre left right
-    corner part half length rest inside outside set pair row couple group bunch flight piece
-    beginning start threshold direction vicinity"""
+    """side end edge front back rear top bottom foot head base middle midpoint backside center
+    centre left right corner part half length rest inside outside set pair row couple group bunch
+    flight piece beginning start threshold direction vicinity"""
 )
 """In "the back of the sofa", the landmark is the sofa."""
 INFORMAL = {
@@ -82,6 +82,16 @@ KNOWN = ROOMS | OPENINGS | DOORS | STAIRS | THINGS
 def is_in(word: str, nouns: frozenset[str]) -> bool:
     """Whether the word or its singular is."""
     return not nouns.isdisjoint((word, word.removesuffix("s"), word.removesuffix("es")))
+
+
+def is_vague(text: str) -> bool:
+    """Whether it is nowhere that one could go, as "a moment" and "the other side" are."""
+    last = head(text)
+    if last in ("thing", "place", "point"):
+        return text == last or text.split()[0] in ("first", "last", "next")
+    if text == "corner" or last in ("step", "steps", "one"):
+        return False
+    return is_in(last, ABSTRACT) or text in PARTS | ADJECTIVES
 
 
 def is_way(text: str) -> bool:

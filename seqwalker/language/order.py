@@ -11,6 +11,7 @@ from seqwalker.language.tasks import Verb
 _EARLIER = words("after once when upon as while having")
 """What these lead in to comes before its main clause, on whichever side that stands."""
 _JOINING = words("and then")
+_FIRST_STOP = re.compile(r"\bfirst stop\b|^(?:start|begin)(?: off| out)? (?:with|at|by)\b")
 _LAST_STOP = re.compile(r"\b(?:last|final) (?:stop|destination)\b")
 
 
@@ -35,13 +36,15 @@ def in_order(readings: list[Reading]) -> list[Reading]:
         before_previous = at if last and previous is last[-1] else max(at - 1, 0)
         if goes_earlier:
             at = before_previous
-        elif (
-            "first" in links
-            or reading.verb in ("start", "begin")
-            or "first stop" in reading.clause.text
-        ):
+        elif "first" in links or _FIRST_STOP.search(reading.clause.text):
             in_sequence = previous and previous.clause.links & words("then finally lastly next")
             at = 0 if not follows else before_previous if in_sequence else min(sentence_at, at)
+        elif "homeward" in links:
+            at = (
+                before_previous
+                if previous and previous.tasks[-1].verb is Verb.RETURN
+                else len(done)
+            )
         elif links & {"earlier", "enroute"} or (links & _EARLIER and not leads):
             at = before_previous
         elif "before" in links and not leads and previous and _only_turns(previous):
@@ -52,7 +55,8 @@ def in_order(readings: list[Reading]) -> list[Reading]:
         elif not (follows and previous and _carries_on(previous, reading)):
             at = len(done)
         goes_earlier = "before" in links and leads and not (following and _only_turns(following))
-        if goes_earlier and reading.tasks[0].landmark == IT:
+        said = previous.tasks[-1].landmark if previous and "but" in links else IT
+        if goes_earlier and reading.tasks[0].landmark in (IT, said or IT):
             continue  # "Before you go there" is about the clause before it.
         done.insert(at, reading)
         at += 1
@@ -84,6 +88,8 @@ def _carries_on(previous: Reading, reading: Reading) -> bool:
     if reading.tasks[0].landmark == IT:
         return False
     inflected = reading.clause.text.split()[0] not in lexicon.VERBS
+    if "after" in previous.clause.links and "and" in reading.clause.links:
+        return not reading.clause.links & {"then", ","}
     if previous.clause.links & (_EARLIER | {"before", "enroute"}):
         return inflected and "then" not in reading.clause.links
     return inflected or "then" not in reading.clause.links or "first" in previous.clause.links

@@ -71,7 +71,10 @@ def _object(cursor: Cursor, reading: Reading) -> bool:
 
 def _further_verb(cursor: Cursor, reading: Reading) -> bool:
     """As in "turn left to enter the kitchen" and "go to the kitchen to check the stove"."""
-    found = cursor.take(r"to (enter|exit|leave|face|reach|check|inspect|look|find|get(?= to))")
+    found = cursor.take(
+        r"to (enter|exit|leave|face|reach|check|inspect|look|find|proceed|continue|(?:get"
+        r"|go)(?= to))"
+    )
     if found:
         last = reading.tasks[-1].landmark if reading.has_arrived else None
         reading.verb = found[1]
@@ -129,6 +132,8 @@ def _measure(cursor: Cursor, reading: Reading) -> bool:
     verb, start = reading.verb, cursor.at
     if verb in lexicon.STOPPING | lexicon.VISITING and verb not in ("hang", "look"):
         return take_distance_m(cursor) is not None
+    if verb not in lexicon.TURNING and cursor.take(r"(?:anti|counter)?clockwise"):
+        return True
     backwards = cursor.take("back(?: up)?|backwards?")
     climbs = verb in ("climb", "ascend", "descend")
     if not climbs and (distance_m := take_distance_m(cursor)) is not None:
@@ -177,7 +182,7 @@ def _set_apart(cursor: Cursor, reading: Reading) -> bool:
         return True
     if not (found := cursor.take(_ELSEWHERE)):
         return False
-    place = take_landmark(cursor)
+    place = None if cursor.take(START) else take_landmark(cursor)
     if place and found[0] == "from " and cursor.sees("to") and not reading.tasks:
         reading.add(Verb.GO_TO, place)
     elif place and reading.verb in ("exit", "leave") and nouns.is_way(place.text):

@@ -5,7 +5,6 @@ from dataclasses import replace
 from seqwalker.language import lexicon, nouns
 from seqwalker.language.cursor import Cursor, words
 from seqwalker.language.landmarks import NEAR, take_landmarks
-from seqwalker.language.noun_phrases import ONE
 from seqwalker.language.reading import IT, Reading
 from seqwalker.language.tasks import Landmark, Task, Verb
 
@@ -31,6 +30,7 @@ def take_places(cursor: Cursor) -> list[Landmark]:
     """The landmarks at the cursor that are somewhere to go, which "a moment" is not."""
     start = cursor.at
     if cursor.take(r"it|them|there|(?:that|this|those)(?: spot| place| point)?$"):
+        cursor.take(r"on (?:the|your) (?:left|right)")
         return [IT]
     is_verb = cursor.word in lexicon.VERBS - lexicon.NOUN_LIKE or (
         cursor.sees(r"\w+ (?:the|my|a|me|it|up|some)")
@@ -44,13 +44,7 @@ def take_places(cursor: Cursor) -> list[Landmark]:
 
 
 def is_place(landmark: Landmark) -> bool:
-    last = nouns.head(landmark.text)
-    if landmark.kind == "purpose" or landmark.named or last == ONE:
-        return True
-    if last in ("thing", "place", "point", "stop"):
-        return " " in landmark.text and last != "stop"
-    vague = nouns.is_in(last, nouns.ABSTRACT) or landmark.text in nouns.PARTS | nouns.ADJECTIVES
-    return not vague or landmark.text == "corner" or last == "steps"
+    return landmark.kind == "purpose" or landmark.named or not nouns.is_vague(landmark.text)
 
 
 def take_prepositional(cursor: Cursor, reading: Reading) -> bool:
@@ -58,7 +52,8 @@ def take_prepositional(cursor: Cursor, reading: Reading) -> bool:
     for pattern, verb in _PREPOSITIONS:
         if found := cursor.take(pattern):
             preposition, determined = found[0].strip(), cursor.word in lexicon.DETERMINERS
-            places = take_places(cursor)
+            is_reason = reading.has_arrived and preposition == "to" and cursor.word in lexicon.VERBS
+            places = [] if is_reason else take_places(cursor)
             # With nothing to mark a noun, the word in "to the sofa to relax" is a verb.
             if places and (determined or not reading.has_arrived or places[0].is_familiar):
                 if reading.verb in _ONLY_AFTER.get(preposition, {reading.verb}):
@@ -76,6 +71,11 @@ def add_place(reading: Reading, verb: Verb, place: Landmark) -> None:
         verb = Verb.GO_THROUGH
     elif place.kind == "thing" and nouns.is_in(nouns.head(place.text), nouns.THINGS):
         verb = {Verb.GO_THROUGH: Verb.PASS, Verb.ENTER: Verb.GO_TO}.get(verb, verb)
+    elif reading.verb in lexicon.STOPPING and place.kind == "room" and len(place.near) == 1:
+        # "In the bedroom by the desk" asks for the desk.
+        spot = place.near[0]
+        if spot.kind == "thing" and spot.is_familiar and place.text != "room":
+            place = replace(spot, near=(*spot.near, Landmark(place.text, "room")))
     reading.add(verb, None if verb is Verb.LEAVE and place.text in ("room", "it") else place)
 
 
@@ -107,7 +107,8 @@ def _add_by(reading: Reading, preposition: str, verb: Verb, places: list[Landmar
         verb = Verb.PASS
     else:
         # "To the bed through the kitchen" names the way last.
-        comes_earlier = arrived and preposition in ("through", "past", "using")
+        entered = bool(tasks) and tasks[-1].verb is Verb.ENTER and verb is Verb.GO_THROUGH
+        comes_earlier = (arrived or entered) and preposition in ("through", "past", "using")
     for place in places:
         along = verb is Verb.PASS and place.kind == "room" and preposition in _ALONG
         add_place(reading, Verb.GO_THROUGH if along else verb, place)

@@ -14,9 +14,10 @@ _HABIT = (
 )
 _WHERE = rf"(?:{_PLACE} )?(?:some|any)?where(?:ver)?(?: (?:comfy|comfortable|nice|good|quiet))?"
 _ACTIVE = (
-    rf"(?:{_WHERE}|something|{_PLACE})(?: that| which)? "
-    rf"(?:{_DOER} (?!are|were|see|started|will|just|have to){_HABIT}"
-    r"|to (?!(?:the|your|my|a|an|enter|exit|get|reach|find)\b)|for (?=\w+ing))"
+    rf"(?:{_WHERE}|something|what(?:ever)?|{_PLACE})(?: that| which| do)? "
+    rf"(?:{_DOER} (?!are|were|see|started|will|just|have to|should|must|need|stop|wait"
+    rf"|can see){_HABIT}"
+    r"|to (?!(?:the|your|my|a|an|enter|exit|get|reach|find)\b)|for (?!the |a |me ))"
     r"(?P<what>.+?)(?: (?:on|in|at|for me))?(?= (?:near|next to|by|in) the|$)"
 )
 _DOES = r"(?:something|the (?:thing|machine|appliance)|whatever)(?: that| which)? (\w+?)s (.+)"
@@ -47,10 +48,8 @@ def take_purpose(cursor: Cursor) -> Landmark | None:
                 return _purpose(f"{_PRESENT[kept[1]]} the {thing.text}{kept[2]}")
             is_stored = thing.is_loose or not thing.is_familiar
             return _purpose(f"keep the {thing.text}") if is_stored else thing
-        if thing.is_loose and (does := cursor.take(r"\w+$")):
-            return _purpose(f"{thing.text} {does[0]}")
-        cursor.finish()
-        return thing
+        does = cursor.finish()
+        return thing if thing.is_familiar else _purpose(f"{thing.text} {does}")
     cursor.at = start
     return None
 

@@ -16,7 +16,7 @@ from seqwalker.language.wording import plain_words
 
 _UNFINISHED = re.compile(
     r"\b(?:i|we|they|people|never|no|last|final|second|third|usually|normally|always|my|our|u|ya"
-    r"|dont|could|would|must)$",
+    r"|dont|could|would|must|might|gonna|ll)$",
     re.I,
 )
 """Unpunctuated text is cut before each verb, even in "where we keep the milk"."""
@@ -68,7 +68,7 @@ def _joined(readings: list[Reading]) -> list[Task]:
                 resolved = _pronoun(task, tasks[-1]) if tasks else None
             elif task.landmark and nouns.head(task.landmark.text) == ONE:
                 one = replace(task.landmark, other=True)
-                resolved = earlier and replace(task, landmark=with_noun(one, earlier))
+                resolved = replace(task, landmark=with_noun(one, earlier)) if earlier else None
             elif task.landmark and task.verb is Verb.GO_TO:
                 resolved = _unless_in_sight(task, task.landmark, reading, tasks)
             if resolved:

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from seqwalker.language import lexicon, nouns
 from seqwalker.language.cursor import Cursor
-from seqwalker.language.landmarks import NEAR, take_landmark
+from seqwalker.language.landmarks import EVERYWHERE, NEAR, take_landmark
 from seqwalker.language.noun_phrases import MAX_DEPTH
 from seqwalker.language.places import is_place
 from seqwalker.language.tasks import Landmark
@@ -17,15 +17,17 @@ def take_mention(cursor: Cursor) -> Landmark | None:
         located = cursor.take(rf"{NEAR}|to(?= the| my)")
         is_noun = (
             cursor.word in lexicon.DETERMINERS
-            or cursor.sees(r"somewhere|\S+_")
+            or cursor.sees(r"somewhere|where do|\S+_")
             or nouns.is_in(cursor.word, nouns.KNOWN)
         )
         place = take_landmark(cursor, 0 if located else MAX_DEPTH - 1) if is_noun else None
-        if place and is_place(place):
+        if place and is_place(place) and place.text not in EVERYWHERE:
             if place.is_loose and place.near:
                 return place.near[0]
             if located and named and named[0].is_familiar and not named[0].is_loose:
                 return replace(named[0], near=(place,))
+            if located and cursor.take(r"there (?:is|are)") and (thing := take_landmark(cursor)):
+                return replace(thing, near=(*thing.near, place))
             if located:
                 return place
             named.append(place)

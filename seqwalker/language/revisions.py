@@ -3,12 +3,12 @@
 from dataclasses import replace
 
 from seqwalker.language import lexicon, nouns
+from seqwalker.language.asides import IN_SEQUENCE, drop_narration, drop_stray_nouns
 from seqwalker.language.cursor import words
 from seqwalker.language.noun_phrases import ONE, with_noun
-from seqwalker.language.reading import IT, NOT_UNDERSTOOD, Reading
+from seqwalker.language.reading import IT, Reading
 from seqwalker.language.tasks import Landmark, Task, Verb
 
-_IN_SEQUENCE = words("then first next finally last lastly after before earlier enroute also too")
 _CARRIED = words("correction first earlier enroute then actually")
 """Links that reach over a clause with nothing to do: "But first, I'm hungry, so the fridge"."""
 _POINTING = words("there it them that me us look check see go")
@@ -18,24 +18,38 @@ _RECENT = 30
 
 def revised(readings: list[Reading]) -> list[Reading]:
     """Those that still have tasks, once remarks, corrections and cancellations are allowed for."""
-    _drop_remarks(readings)
+    drop_narration(readings)
+    drop_stray_nouns(readings)
     kept: list[Reading] = []
     carried: frozenset[str] = frozenset()
     mention: Reading | None = None
+    refused: Landmark | None = None
     has_refusal = any(reading.refused for reading in readings)
-    for reading in readings:
+    for at, reading in enumerate(readings):
         links = reading.clause.links | carried
         mention = reading if reading.mention else mention
         carried = frozenset()
-        if reading.detail and kept:
+        if reading.detail and refused and not kept:
+            reading.add(Verb.GO_TO, with_noun(reading.detail, refused))
+            kept.append(reading)
+        elif (
+            reading.detail
+            and kept
+            and (not reading.mention or _is_about(kept[-1], readings[at - 1]))
+        ):
+            mention = None if reading.mention else mention
             _refine(kept[-1], reading.detail, "correction" in links)
         elif reading.refused:
             kept[-_RECENT:] = _without(kept[-_RECENT:], reading.refused)
+            refused = next((t.landmark for t in reading.refused if t.landmark != IT), None)
         elif not reading.tasks:
             carried = links & (_CARRIED if not reading.clause.text else _CARRIED - {"actually"})
         else:
             reading.clause = replace(reading.clause, links=links)
             _point(reading, mention, kept[-1] if kept else None)
+            if refused and (one := reading.tasks[0].landmark) and nouns.head(one.text) == ONE:
+                reading.tasks[0] = replace(reading.tasks[0], landmark=with_noun(one, refused))
+            refused = None
             if kept and _corrects(reading, has_refusal):
                 _take_back(kept, reading)
             if any(task.landmark != IT for task in reading.tasks if task.landmark):
@@ -43,38 +57,14 @@ def revised(readings: list[Reading]) -> list[Reading]:
             kept.append(reading)
     if "correction" in carried and not readings[-1].clause.text:
         del kept[-1:]
+    if any("reversed" in reading.clause.links for reading in readings):
+        return [replace(reading, tasks=reading.tasks[::-1]) for reading in reversed(kept)]
     return kept
 
 
-def _drop_remarks(readings: list[Reading]) -> None:
-    """Keep bare nouns that are items of a list, and drop those such as "Movie marathon!"."""
-    has_orders = any(r.verb and any(t.landmark != IT for t in r.tasks) for r in readings)
-    has_familiar = any(t.landmark and t.landmark.is_familiar for r in readings for t in r.tasks)
-    for at, reading in enumerate(readings):
-        if not reading.bare:
-            continue
-        links, place = reading.clause.links, reading.tasks[0].landmark or IT
-        before = readings[at - 1] if at and readings[at - 1].tasks else None
-        follows = before is not None and "opening" not in links
-        in_list = bool(before and before.bare) or any(r.bare for r in readings[at + 1 : at + 2])
-        determined = reading.clause.text.split()[0] in lexicon.DETERMINERS
-        if "heading" in links or ("exclaimed" in links and "opening" in links and has_orders):
-            is_item = False
-        elif links & _IN_SEQUENCE - {"too", "also"} or (place.is_familiar and not place.is_loose):
-            is_item = True
-        elif has_orders:
-            is_item = follows and (
-                in_list or (determined and "and" in links) or len(reading.tasks) > 1
-            )
-            is_item &= determined or "and" not in links or bool(before and before.bare)
-        else:
-            is_item = not (has_familiar and {"exclaimed", "opening"} <= links)
-        if not is_item:
-            if before and before.bare and "exclaimed" not in links and "heading" not in links:
-                reading.decline(NOT_UNDERSTOOD)
-            reading.mention, reading.tasks, reading.bare = place, [], False
-        elif before and follows and before.tasks[-1].verb is Verb.PASS and not links & _IN_SEQUENCE:
-            reading.tasks = [replace(task, verb=Verb.PASS) for task in reading.tasks]
+def _is_about(order: Reading, just_said: Reading) -> bool:
+    """Whether an "it" means the order's landmark, and not something named since."""
+    return order is just_said or not (just_said.mention or just_said.declined)
 
 
 def _point(reading: Reading, remark: Reading | None, before: Reading | None) -> None:
@@ -97,7 +87,7 @@ def _point(reading: Reading, remark: Reading | None, before: Reading | None) -> 
 
 def _corrects(reading: Reading, has_refusal: bool) -> bool:
     links = reading.clause.links
-    if reading.tasks[0].landmark == IT or links & (_IN_SEQUENCE - {"then"}):
+    if reading.tasks[0].landmark == IT or links & (IN_SEQUENCE - {"then"}):
         return False
     if "correction" in links or ("instead" in links and not has_refusal):
         return True
@@ -109,7 +99,8 @@ def _take_back(kept: list[Reading], correction: Reading) -> None:
     """Drop the last thing asked for. What replaces it takes over its place in the order."""
     wrong = kept[-1]
     last, first = wrong.tasks.pop(), correction.tasks[0]
-    if last.landmark and first.landmark and nouns.head(first.landmark.text) == ONE:
+    is_one = first.landmark and nouns.head(first.landmark.text) == ONE
+    if is_one and first.landmark and last.landmark and last.landmark != IT:
         correction.tasks[0] = replace(first, landmark=with_noun(first.landmark, last.landmark))
     if not wrong.tasks:
         correction.clause = replace(wrong.clause, text=correction.clause.text)
@@ -117,7 +108,7 @@ def _take_back(kept: list[Reading], correction: Reading) -> None:
 
 
 def _refine(reading: Reading, detail: Landmark, replaces: bool) -> None:
-    if old := reading.tasks[-1].landmark:
+    if (old := reading.tasks[-1].landmark) and old != IT:
         detail = with_noun(detail, old)
         new = replace(
             detail,

@@ -2,7 +2,6 @@
 
 from functools import cache, lru_cache
 from itertools import groupby
-from os.path import commonprefix
 
 from spellchecker import SpellChecker
 
@@ -100,8 +99,8 @@ def _remainders(word: str, deletions: int) -> set[str]:
 
 def _slips(a: str, b: str, limit: int) -> int:
     """Edit distance, with a swap as one edit. Anything over the limit may come out too low."""
-    same = len(commonprefix((a, b)))
-    a, b = a[same:], b[same:]
+    while a and b and a[0] == b[0]:
+        a, b = a[1:], b[1:]
     if not a or not b:
         return len(a + b)
     if limit == 0:

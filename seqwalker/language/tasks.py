@@ -57,7 +57,8 @@ class Landmark:
     def __str__(self) -> str:
         rank = {None: "", -1: "last ", 1: "first ", 2: "second ", 3: "third "}
         name = "other " * self.other + rank.get(self.ordinal, f"{self.ordinal}th ") + self.text
-        parts = [f"somewhere to {name}" if self.kind == "purpose" else name]
+        name = name.replace("other first ", "next ")
+        parts = [f'the place for "{name}"' if self.kind == "purpose" else name]
         if self.side:
             parts.append(f"on the {self.side}" if self.side in ("left", "right") else self.side)
         for relation, places in (("near", self.near), ("not near", self.not_near)):
