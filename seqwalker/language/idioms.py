@@ -77,7 +77,8 @@ IDIOMS = [
     (r"(?:send|have|get) the robot(?: to go)?(?= to)", "go"),
     (r"the robot(?= to| should| must| needs| can)", "you"),
     (
-        r"stop (?:walking|moving|driving)|stay put|hold (?:there|still|on|tight)|call it a day|take a (?:break|rest)",
+        r"stop (?:walking|moving|driving)|stay put|hold (?:there|still|on|tight)"
+        r"|call it a day|take a (?:break|rest)",
         "wait",
     ),
     (r"later(?: on)?(?= the)", "then"),
