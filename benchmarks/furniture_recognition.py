@@ -6,9 +6,9 @@ from collections.abc import Iterator
 from itertools import count
 from random import Random
 
+from seqwalker.captions import caption
 from seqwalker.config import Config
 from seqwalker.geometry import Array, Pose
-from seqwalker.perception.labels import caption
 from seqwalker.perception.stage import load_image_text_model
 from seqwalker.sim.house.build import build_scene
 from seqwalker.sim.house.furniture import KINDS

@@ -36,6 +36,8 @@ class Status(StrEnum):
     """`SUCCEEDED` is the agent's own belief that it is done; only an evaluation knows the goal."""
 
     SUCCEEDED = "succeeded"
+    NOT_FOUND = "not_found"
+    BLOCKED = "blocked"
     NO_PROGRESS = "no_progress"
     STEP_LIMIT = "step_limit"
     SENSOR_TIMEOUT = "sensor_timeout"

@@ -1,16 +1,35 @@
 """The three stages in one process. Each ROS node wraps one of the same stages."""
 
+from typing import Protocol
+
 from seqwalker.config import Config
 from seqwalker.geometry import Frame
 from seqwalker.mapping.stage import Mapper
+from seqwalker.mapping.survey import Surveyor
 from seqwalker.messages import Decision
-from seqwalker.perception.phrases import cut_phrases
+from seqwalker.perception.looker import Looker
 from seqwalker.perception.stage import Perception
+from seqwalker.planning.grounded.stage import GroundedPlanner
 from seqwalker.planning.stage import Planner
+from seqwalker.reading import Reading
 
 
-class Agent:
-    """Call `begin` with an instruction, then `step` with each frame until there is an outcome."""
+class Agent(Protocol):
+    config: Config
+    mapper: Mapper
+
+    def forget_scene(self) -> None:
+        """Start on another home, with an empty map."""
+
+    def begin(self, reading: Reading) -> None:
+        """Take an instruction. The map is kept."""
+
+    def step(self, frame: Frame) -> Decision:
+        """Call with each frame, until there is an outcome."""
+
+
+class LearnedAgent:
+    """The paper's: a trained policy follows one phrase at a time."""
 
     def __init__(self, config: Config) -> None:
         self.config = config
@@ -19,19 +38,43 @@ class Agent:
         self.mapper = Mapper(config)
 
     def forget_scene(self) -> None:
-        """Start on another home, with an empty map."""
         self.mapper = Mapper(self.config)
         self._planner.forget_scene()
 
-    def begin(self, instruction: str) -> list[str]:
-        """Take an instruction, and return its phrases. The map is kept."""
-        phrases = cut_phrases(instruction, self.config.perception.phrase_style)
-        self._perception.begin(phrases)
-        self._planner.begin(len(phrases))
-        return phrases
+    def begin(self, reading: Reading) -> None:
+        self._perception.begin(reading.phrases)
+        self._planner.begin(len(reading.phrases))
 
     def step(self, frame: Frame) -> Decision:
         """The paper's Figure 2."""
-        percept, labels = self._perception.step(frame.rgb, frame.true_labels, self._planner.request)
-        local_map = self.mapper.step(frame, labels)
+        percept, sight = self._perception.step(frame.rgb, frame.true_labels, self._planner.request)
+        local_map = self.mapper.step(frame, sight.labels, sight.features)
         return self._planner.step(percept, local_map, frame.pose)
+
+
+class GroundedAgent:
+    """Needs no training: it finds the places that an instruction names, and plans to them."""
+
+    def __init__(self, config: Config) -> None:
+        self.config = config
+        self._planner = GroundedPlanner(config)
+        self._looker = Looker(config)
+        self._surveyor = Surveyor(config)
+        self.mapper = Mapper(config)
+
+    def forget_scene(self) -> None:
+        self.mapper = Mapper(self.config)
+
+    def begin(self, reading: Reading) -> None:
+        self._planner.begin(reading.itinerary)
+
+    def step(self, frame: Frame) -> Decision:
+        request = self._planner.request
+        sight = self._looker.look(frame.rgb) if request.look else None
+        lexicon = self._looker.lexicon(request.landmarks)
+        survey = self._surveyor.step(self.mapper, frame, sight, request, lexicon)
+        return self._planner.step(survey, frame.pose)
+
+
+def make_agent(config: Config) -> Agent:
+    return GroundedAgent(config) if config.agent == "grounded" else LearnedAgent(config)

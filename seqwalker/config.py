@@ -17,6 +17,7 @@ from pydantic import (
 )
 
 from seqwalker.errors import InputError, cause
+from seqwalker.options import AgentName
 from seqwalker.perception.phrases import Style
 
 NAMED_CONFIGS = Path(__file__).with_name("configs")
@@ -166,6 +167,53 @@ class VerificationConfig(Settings):
         return self.order_term or self.similarity_term
 
 
+class LookupConfig(Settings):
+    """Matching text with the map. A score is a lead over the rivals, in the model's logits."""
+
+    voxel_m: tuple[PositiveFloat, PositiveFloat, PositiveFloat] = (0.3, 0.3, 0.5)
+    """About what a patch covers at 2 m."""
+    area_m: PositiveFloat = 0.6
+    """Whole images' embeddings, which tell rooms apart, are kept in squares of this size."""
+    smoothing_m: PositiveFloat = 0.17
+    """More than this, and a bin is lost in the floor around it."""
+    min_weight: NonNegative = 12.0
+    """Thinned pixels that must have shown a place. A stray patch or two can match anything."""
+    same_cosine: Fraction = 0.945
+    """A common sight whose name is this close to a text is that thing: a telly is a television."""
+    rival_cosine: Fraction = 0.92
+    """And one this close is no rival."""
+    sure: float = 4.0
+    """At this score the robot stops searching and goes."""
+    enough: float = 1.0
+    """With nothing better in the whole home, this is a find."""
+    faint: float = -3.0
+    """Before it gives up, the robot takes a closer look at anything over this."""
+
+
+class GroundedConfig(Settings):
+    depth_columns: Pixels = 112
+    """Finer than `map.depth_columns`, so that a plan allows for the legs of chairs."""
+    margin_m: NonNegative = 0.07
+    """Kept clear beyond the robot's radius, since a cell is not a point."""
+    comfort_m: PositiveFloat = 0.4
+    """Kept clear as well, wherever there is room."""
+    reach_m: PositiveFloat = 0.8
+    """How near the robot comes to what it goes to."""
+    pass_m: PositiveFloat = 1.2
+    """And to what it passes."""
+    search_m: PositiveFloat = 3.2
+    """Ground counts as searched once seen from this near. Further off, a bin is under a patch."""
+    look_every_m: PositiveFloat = 0.7
+    look_every_deg: PositiveFloat = 40.0
+    """Views that differ by less than these are not worth another vision pass."""
+    patience_steps: PositiveInt = 300
+    """Over a search of this length, what the robot settles for falls from `sure` to `enough`."""
+    waypoint_steps: PositiveInt = 60
+    """What a route only passes is searched for this long, then left out."""
+    steps_per_task: PositiveInt = 1500
+    """Enough to search a large house."""
+
+
 class TrainingConfig(Settings):
     seed: Annotated[int, Field(ge=0)] = 0
     rounds: PositiveInt = 20
@@ -194,6 +242,7 @@ class TrainingConfig(Settings):
 
 
 class Config(Settings):
+    agent: AgentName = "learned"
     device: Literal["cpu", "cuda"] = "cpu"
     scene: SceneConfig = SceneConfig()
     robot: RobotConfig = RobotConfig()
@@ -203,6 +252,8 @@ class Config(Settings):
     policy: PolicyConfig = PolicyConfig()
     planner: PlannerConfig = PlannerConfig()
     verification: VerificationConfig = VerificationConfig()
+    lookup: LookupConfig = LookupConfig()
+    grounded: GroundedConfig = GroundedConfig()
     training: TrainingConfig = TrainingConfig()
 
     @field_validator("device")
@@ -217,7 +268,7 @@ class Config(Settings):
 
     def flat(self) -> dict[str, object]:
         """Every group's settings under their dotted names, as JSON would hold them."""
-        groups = self.model_dump(mode="json", exclude={"device"})
+        groups = self.model_dump(mode="json", exclude={"agent", "device"})
         return {f"{group}.{key}": value for group in groups for key, value in groups[group].items()}
 
 

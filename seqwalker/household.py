@@ -7,7 +7,7 @@ landmark's text must beat.
 ROOMS = (
     *("kitchen", "bedroom", "bathroom", "living room", "dining room", "office", "hallway"),
     *("laundry room", "gym", "garage", "entrance hall", "library", "music room", "nursery"),
-    *("closet", "balcony", "garden", "staircase", "empty room"),
+    *("closet", "balcony", "garden", "staircase"),
 )
 SURFACES = (
     *("wall", "floor", "wooden floor", "tiled floor", "ceiling", "brick wall", "wood panel"),

@@ -4,6 +4,8 @@ from dataclasses import dataclass
 
 from seqwalker.actions import Mode, Motion, Outcome
 from seqwalker.geometry import Array
+from seqwalker.language.tasks import Landmark
+from seqwalker.mapping.floor_plan import FloorPlan
 
 
 @dataclass(frozen=True)
@@ -31,6 +33,26 @@ class Percept:
 
 
 @dataclass(frozen=True)
+class Features:
+    """One vision pass, as unit vectors in the text's space."""
+
+    image: Array
+    patches: Array
+    """Rows x columns x width, covering the whole image."""
+    textured: Array
+    """Rows x columns. A flat patch has nothing of its own to say, and repeats what is elsewhere."""
+
+
+@dataclass(frozen=True)
+class Sight:
+    """From perception to mapping."""
+
+    labels: Array
+    features: Features | None = None
+    """None with the simulator's labels, which need no vision pass."""
+
+
+@dataclass(frozen=True)
 class LocalMap:
     """From mapping to the planner."""
 
@@ -38,6 +60,60 @@ class LocalMap:
     """Crops x (occupancy, label) x cells x cells, uint8. The robot is in the middle, facing up."""
     blocked_ahead: bool
     """A forward step would touch a mapped obstacle."""
+
+
+@dataclass(frozen=True)
+class LookRequest:
+    """From the grounded planner to perception and mapping."""
+
+    look: bool = True
+    """Whether the next frame is worth a vision pass."""
+    landmarks: tuple[Landmark, ...] = ()
+    """What to find in the map."""
+    name: str = ""
+    """A name for the place where the robot stands."""
+
+
+@dataclass(frozen=True)
+class Lexicon:
+    """From perception to mapping: the unit vector of each caption that a lookup needs."""
+
+    vectors: dict[str, Array]
+    logit_scale: float
+
+
+@dataclass(frozen=True)
+class Place:
+    """Somewhere that a landmark may be."""
+
+    points: Array
+    """N x 3, the best match first."""
+    score: float
+    """How far it leads the rivals, in logits."""
+    misfit: float = 0.0
+    """Logits against it for not being near what it should be, or being near what it should not."""
+    named: bool = False
+    """A user gave this very spot the name."""
+
+    @property
+    def xy(self) -> tuple[float, float]:
+        return float(self.points[0, 0]), float(self.points[0, 1])
+
+
+@dataclass(frozen=True)
+class Matches:
+    places: tuple[Place, ...]
+    """The best first."""
+    hunches: Array
+    """N x (x, y, hunch): from 0 to 1, how much the views of each area suggest the landmark."""
+
+
+@dataclass(frozen=True)
+class Survey:
+    """From mapping to the grounded planner."""
+
+    plan: FloorPlan
+    matches: dict[Landmark, Matches]
 
 
 @dataclass(frozen=True)
@@ -49,3 +125,5 @@ class Decision:
     mode: Mode
     outcome: Outcome | None = None
     """Set on the last step, whose action is a stop."""
+    task: int | None = None
+    """The grounded agent's task in hand."""

@@ -3,11 +3,14 @@
 import hashlib
 import math
 from pathlib import Path
+from typing import Literal
 
 from seqwalker.errors import InputError
 from seqwalker.geometry import Pose
 
 DEFAULT_SCENE = "house:0"
+
+AgentName = Literal["learned", "grounded"]
 
 
 def parse_start(text: str) -> Pose | None:

@@ -9,6 +9,7 @@ from pydantic import BaseModel
 from seqwalker.actions import Action, Mode, Status
 from seqwalker.geometry import Pose
 from seqwalker.messages import Decision
+from seqwalker.options import AgentName
 from seqwalker.storage import replacing
 
 
@@ -22,6 +23,8 @@ class StepRecord(BaseModel):
     collided: bool
     seconds: float
     """The agent's time, without the simulator's."""
+    task: int | None = None
+    """An index into the run's `tasks`."""
 
     @classmethod
     def of(cls, pose: Pose, decision: Decision, collided: bool, seconds: float) -> Self:
@@ -33,13 +36,17 @@ class StepRecord(BaseModel):
             mode=decision.mode,
             collided=collided,
             seconds=round(seconds, 4),
+            task=decision.task,
         )
 
 
 class RunRecord(BaseModel):
     format: Literal[1] = 1
     instruction: str
+    agent: AgentName
     phrases: list[str]
+    tasks: list[str]
+    """As the grounded agent read them. The learned agent has none."""
     labels: Literal["predicted", "simulator"]
     status: Status
     message: str

@@ -62,10 +62,10 @@ def run(
     for folder in (out, map_folder or out):
         folder.mkdir(parents=True, exist_ok=True)
 
-    from seqwalker.agent import Agent
+    from seqwalker.agent import make_agent
     from seqwalker.sim.drive import drive
 
-    agent = Agent(config)
+    agent = make_agent(config)
     agent.mapper.map = saved or agent.mapper.map
     painter = Painter(cut, config.map.labels, config.perception.labels)
     for earlier in ("run.mp4", "run.json"):

@@ -19,6 +19,8 @@ class Verb(StrEnum):
     MOVE = "move"
     RETURN = "return"
     """To where the instruction began."""
+    EXPLORE = "explore"
+    """Search the whole home, to map it."""
     NAME = "name"
     """Give the landmark's text to the place where the robot stands."""
 
@@ -91,6 +93,8 @@ class Task:
             return f"turn: {way} {abs(self.turn_deg):g} degrees"
         if self.verb is Verb.MOVE:
             return "move: ahead" if self.distance_m is None else f"move: {self.distance_m:.3g} m"
+        if self.verb is Verb.EXPLORE:
+            return "explore: the home"
         return "return: to the start" if self.verb is Verb.RETURN else f"{self.verb}: this room"
 
 

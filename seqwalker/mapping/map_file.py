@@ -1,6 +1,7 @@
 """A scene map on disk: one safetensors file in the map's folder."""
 
 import json
+from dataclasses import fields
 from pathlib import Path
 
 from safetensors import SafetensorError, safe_open
@@ -8,12 +9,15 @@ from safetensors.numpy import save_file
 
 from seqwalker.config import Config
 from seqwalker.errors import InputError, cause
+from seqwalker.mapping.feature_layer import FeatureLayer
 from seqwalker.mapping.scene_map import SceneMap
 from seqwalker.storage import replacing, require_same
 
 FORMAT = 1
 FILE_NAME = "map.safetensors"
-ARRAYS = ("cells", "votes", "witnesses")
+ARRAYS = ("cells", "votes", "witnesses", "nearness")
+LAYERS = ("things", "areas")
+LAYER_ARRAYS = tuple(field.name for field in fields(FeatureLayer))
 
 
 def has_map(folder: Path) -> bool:
@@ -21,8 +25,12 @@ def has_map(folder: Path) -> bool:
 
 
 def save_map(scene_map: SceneMap, folder: Path, config: Config, scene: str, frame: str) -> None:
-    header = {**_identity(config, scene, frame), "first_cell": scene_map.first_cell}
+    own = {"first_cell": scene_map.first_cell, "names": scene_map.names}
+    header = {**_identity(config, scene, frame), **own}
     arrays = {name: getattr(scene_map, name) for name in ARRAYS}
+    for layer in LAYERS:
+        for name in LAYER_ARRAYS:
+            arrays[f"{layer}.{name}"] = getattr(getattr(scene_map, layer), name)
     try:
         with replacing(folder / FILE_NAME) as scratch:
             save_file(arrays, scratch, {"seqwalker": json.dumps(header)})
@@ -30,16 +38,21 @@ def save_map(scene_map: SceneMap, folder: Path, config: Config, scene: str, fram
         raise InputError(f"map {folder} cannot be saved: {cause(error)}") from error
 
 
-def load_map(folder: Path, config: Config, scene: str, frame: str) -> SceneMap:
-    """Refuses, by name, a map of another scene or frame, or one labelled in another way."""
+def load_map(folder: Path, config: Config, scene: str | None, frame: str | None) -> SceneMap:
+    """Refuses, by name, a map of another scene or frame (None is any), or one made another way."""
     try:
         with safe_open(folder / FILE_NAME, "numpy") as file:
             header = json.loads((file.metadata() or {})["seqwalker"])
             arrays = {name: file.get_tensor(name) for name in ARRAYS}
+            for layer in LAYERS:
+                parts = (file.get_tensor(f"{layer}.{name}") for name in LAYER_ARRAYS)
+                arrays[layer] = FeatureLayer(*parts)
     except (OSError, SafetensorError, KeyError, ValueError) as error:
         raise InputError(f"map {folder} cannot be read: {cause(error)}") from error
-    require_same(f"map {folder}", header, _identity(config, scene, frame))
-    return SceneMap(config.map.cell_m, tuple(header["first_cell"]), **arrays)
+    whose = scene or header.get("scene"), frame or header.get("frame")
+    require_same(f"map {folder}", header, _identity(config, *whose))
+    names = {name: tuple(point) for name, point in header["names"].items()}
+    return SceneMap(config.map.cell_m, tuple(header["first_cell"]), names=names, **arrays)
 
 
 def _identity(config: Config, scene: str, frame: str) -> dict[str, object]:
@@ -51,4 +64,6 @@ def _identity(config: Config, scene: str, frame: str) -> dict[str, object]:
         "perception.labels": config.perception.labels,
         "map.cell_m": config.map.cell_m,
         "map.labels": list(config.map.labels),
+        "lookup.voxel_m": list(config.lookup.voxel_m),
+        "lookup.area_m": config.lookup.area_m,
     }

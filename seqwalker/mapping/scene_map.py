@@ -8,6 +8,7 @@ import numpy as np
 
 from seqwalker.errors import InputError
 from seqwalker.geometry import Array, Point, Pose
+from seqwalker.mapping.feature_layer import FeatureLayer
 
 UNKNOWN, FREE, OCCUPIED = 0, 1, 2
 GROWTH_CELLS = 64
@@ -29,6 +30,14 @@ class SceneMap:
     """How many more sightings agreed with the label than did not."""
     witnesses: Array = field(default_factory=lambda: np.zeros((0, 0, 3), np.float32))
     """A point that showed each occupied cell to be so. Seeing past it clears the cell."""
+    nearness: Array = field(default_factory=lambda: np.zeros((0, 0), np.float32))
+    """One over the least distance from which the image-text model has seen each cell; 0 if never."""
+    things: FeatureLayer = field(default_factory=FeatureLayer)
+    """Patch embeddings, by voxel."""
+    areas: FeatureLayer = field(default_factory=FeatureLayer)
+    """Image embeddings, by the ground that the images showed."""
+    names: dict[str, tuple[float, float, float]] = field(default_factory=dict)
+    """The places that users have named."""
 
     @property
     def occupancy(self) -> Array:
@@ -85,4 +94,5 @@ class SceneMap:
         self.cells = np.pad(self.cells, (*padding, (0, 0)))
         self.witnesses = np.pad(self.witnesses, (*padding, (0, 0)))
         self.votes = np.pad(self.votes, padding)
+        self.nearness = np.pad(self.nearness, padding)
         self.first_cell = self.first_cell[0] - left, self.first_cell[1] - below

@@ -4,29 +4,35 @@ import numpy as np
 
 from seqwalker.config import Config
 from seqwalker.geometry import Array, Frame, Pose
+from seqwalker.mapping.memory import remember
 from seqwalker.mapping.projection import DepthView
 from seqwalker.mapping.scene_map import FREE, OCCUPIED, UNKNOWN, SceneMap, Window
-from seqwalker.messages import LocalMap
+from seqwalker.messages import Features, LocalMap
 
 MAX_VOTES = 5
 """However long a label has stood, this many sightings of something else replace it."""
 LOW_M = 0.3
 """The floor is too close behind a lower point to see past it, so bare floor clears it instead."""
+NO_LABELS = np.zeros((1, 1), np.uint8)
 
 
 class Mapper:
     def __init__(self, config: Config) -> None:
-        self._config, self._robot = config.map, config.robot
+        self._config, self._robot, self._lookup = config.map, config.robot, config.lookup
+        grounded = config.agent == "grounded"
+        self._columns = (config.grounded if grounded else config.map).depth_columns
         self.map = SceneMap(config.map.cell_m)
 
-    def step(self, frame: Frame, labels: Array) -> LocalMap:
-        self._add(DepthView.of(frame, labels, self._config.depth_columns), frame.pose)
+    def step(self, frame: Frame, labels: Array, features: Features | None = None) -> LocalMap:
+        self.add(frame, labels, features)
         size = self._config.crop_cells
         crops = [self.map.crop(frame.pose, size, stride) for stride in self._config.crop_strides]
         return LocalMap(np.stack(crops), self._blocked_ahead(frame.pose))
 
-    def _add(self, view: DepthView, pose: Pose) -> None:
-        config, scene = self._config, self.map
+    def add(self, frame: Frame, labels: Array | None, features: Features | None) -> None:
+        """Without labels, only the occupancy changes."""
+        config, scene, pose = self._config, self.map, frame.pose
+        view = DepthView.of(frame, NO_LABELS if labels is None else labels, self._columns)
         window = scene.window(pose.xy, config.range_m)
         points = view.points()
         height_m = points[..., 2] - pose.z
@@ -44,7 +50,10 @@ class Mapper:
         scene.occupancy[window][bare & (scene.occupancy[window] == UNKNOWN)] = FREE
         scene.occupancy[tuple(scene.cell_of(pose.xy)[::-1])] = FREE
         self._occupy(points[obstacle])
-        self._vote(points[obstacle | labelled], view.labels[obstacle | labelled])
+        if labels is not None:
+            self._vote(points[obstacle | labelled], view.labels[obstacle | labelled])
+        if features:
+            remember(scene, frame, features, config, self._lookup)
 
     def _clear(self, view: DepthView, window: Window, bare: Array, pose: Pose) -> None:
         """Seeing over a low table or under a high one clears nothing; seeing through it does."""

@@ -7,18 +7,16 @@ import numpy as np
 from scipy.ndimage import gaussian_filter
 from scipy.special import softmax
 
+from seqwalker.captions import caption
 from seqwalker.geometry import Array
-from seqwalker.perception.image_text import ImageTextModel
+from seqwalker.messages import Features, Sight
+from seqwalker.perception.image_text import ImageEmbedding, ImageTextModel
 
 BACKGROUND = ("wall", "floor", "ceiling", "window", "rug", "blank surface")
 """These compete with the labels, so that a bare wall need not be furniture."""
 SMOOTHING_PATCHES = 0.5
 MIN_CONTRAST = 4.0
-"""In grey levels. A flatter patch has nothing of its own to say, and repeats what is elsewhere."""
-
-
-def caption(name: str) -> str:
-    return f"a photo of a {name}."
+"""In grey levels. Anything less is a flat patch."""
 
 
 class PatchLabeller:
@@ -29,13 +27,15 @@ class PatchLabeller:
         self._count = len(labels)
         self._min_probability = min_probability
 
-    def label(self, rgb: Array, patches: Array) -> Array:
+    def label(self, rgb: Array, view: ImageEmbedding) -> Sight:
         """Each patch's label, counted from 1; 0 for background and for doubt."""
+        patches = view.patches
         logits = gaussian_filter(patches @ self._texts.T, SMOOTHING_PATCHES, axes=(0, 1))
         probabilities = softmax(logits, axis=-1)[..., : self._count]
         sure = probabilities.max(axis=-1) >= self._min_probability
-        sure &= _contrast(rgb, patches.shape[:2]) >= MIN_CONTRAST
-        return np.where(sure, probabilities.argmax(axis=-1) + 1, 0).astype(np.uint8)
+        textured = _contrast(rgb, patches.shape[:2]) >= MIN_CONTRAST
+        labels = np.where(sure & textured, probabilities.argmax(axis=-1) + 1, 0).astype(np.uint8)
+        return Sight(labels, Features(view.image, patches, textured))
 
 
 def _contrast(rgb: Array, grid: tuple[int, ...]) -> Array:

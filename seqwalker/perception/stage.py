@@ -6,7 +6,7 @@ from functools import cache
 from seqwalker.config import Config
 from seqwalker.errors import InputError
 from seqwalker.geometry import Array
-from seqwalker.messages import Percept, StepRequest
+from seqwalker.messages import Percept, Sight, StepRequest
 from seqwalker.perception.clip import OpenClip
 from seqwalker.perception.encoder import InstructionEncoder
 from seqwalker.perception.image_text import ImageEmbedding, ImageTextModel, vision_dtype
@@ -43,8 +43,8 @@ class Perception:
 
     def step(
         self, rgb: Array, true_labels: Array | None, request: StepRequest
-    ) -> tuple[Percept, Array]:
-        """The percept for the planner and the label image for mapping, in one pass at most."""
+    ) -> tuple[Percept, Sight]:
+        """The percept for the planner and the sight for mapping, in one pass at most."""
 
         @cache
         def view() -> ImageEmbedding:
@@ -56,14 +56,17 @@ class Perception:
         def logits() -> Array:
             return self._model.logit_scale * similarities()
 
-        labels = self._labeller.label(rgb, view().patches) if self._labeller else true_labels
-        if labels is None:
+        if self._labeller:
+            sight = self._labeller.label(rgb, view())
+        elif true_labels is not None:
+            sight = Sight(true_labels)
+        else:
             raise InputError("perception.labels is simulator, but the frame has no labels")
         if request.rewind:
             self._selector.rewind()
         phrase = self._selector.select(logits, request.done_probability)
         tokens = self._tokens(" ".join(self._phrases) if phrase is None else self._phrases[phrase])
         if not self._verifying:
-            return Percept(phrase, tokens), labels
+            return Percept(phrase, tokens), sight
         gated = entropy_gated(logits(), self._config.entropy_threshold_bits)
-        return Percept(phrase, tokens, gated, similarities()), labels
+        return Percept(phrase, tokens, gated, similarities()), sight

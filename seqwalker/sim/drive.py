@@ -5,6 +5,7 @@ from collections.abc import Callable
 
 from seqwalker.agent import Agent
 from seqwalker.geometry import Frame
+from seqwalker.reading import read_instruction
 from seqwalker.record import RunRecord, StepRecord
 from seqwalker.sim.protocol import Simulator
 
@@ -16,7 +17,8 @@ def drive(
     watch: Callable[[int, Frame, StepRecord], None] | None = None,
 ) -> RunRecord:
     """Follow one instruction from where the robot stands, calling `watch` after each step."""
-    phrases, steps = agent.begin(instruction), []
+    reading, steps = read_instruction(instruction, agent.config, agent.mapper.map.names), []
+    agent.begin(reading)
     while True:
         frame = simulator.observe()
         began = time.perf_counter()
@@ -28,7 +30,9 @@ def drive(
         if decision.outcome:
             return RunRecord(
                 instruction=instruction,
-                phrases=phrases,
+                agent=agent.config.agent,
+                phrases=reading.phrases,
+                tasks=reading.task_lines,
                 labels=agent.config.perception.labels,
                 status=decision.outcome.status,
                 message=decision.outcome.message,

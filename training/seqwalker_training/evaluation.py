@@ -7,7 +7,7 @@ from pathlib import Path
 
 from rich.progress import Progress
 
-from seqwalker.agent import Agent
+from seqwalker.agent import make_agent
 from seqwalker.config import Config
 from seqwalker.errors import InputError
 from seqwalker.sim.drive import drive
@@ -30,7 +30,7 @@ def evaluate(
         raise InputError("swapping instructions needs at least two episodes")
     shift = len(episodes) // 2 if swap else 0
     out.mkdir(parents=True, exist_ok=True)
-    agent, scores = Agent(config), []
+    agent, scores = make_agent(config), []
     simulator_of = lru_cache(1)(lambda scene: MeshSimulator(load_scene(scene), config))
     (out / "metrics.json").unlink(missing_ok=True)
     with (out / "episodes.jsonl").open("w", encoding="utf-8", buffering=1) as lines:
@@ -44,6 +44,7 @@ def evaluate(
             print(json.dumps({**result, "run": run.model_dump(mode="json")}), file=lines)
     metrics: dict[str, object] = {
         **summarise(scores),
+        "agent": config.agent,
         "labels": config.perception.labels,
         "swapped_instructions": swap,
         "episodes_sha256": content_hash(episode_file),

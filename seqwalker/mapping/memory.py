@@ -1,0 +1,77 @@
+"""Put a vision pass into the map: what was seen where, and from how near."""
+
+import math
+
+import cv2
+import numpy as np
+from scipy.ndimage import minimum_filter1d
+
+from seqwalker.config import LookupConfig, MapConfig
+from seqwalker.geometry import Array, Frame, Pose
+from seqwalker.mapping.projection import DepthView
+from seqwalker.mapping.scene_map import SceneMap
+from seqwalker.messages import Features
+
+FLAT_WEIGHT = 0.1
+LIFT_M = 0.1
+"""Points are moved this far toward the camera, so that a wall's two sides share no voxel."""
+FLOOR_M = 0.08
+"""The floor has a layer of voxels to itself, which ends here."""
+AREA_RANGE_M = 5.0
+"""An image says little about the room that lies further off than this."""
+BEARINGS = 120
+EYE_LEVEL_M = 1.4
+"""What is seen over a partition higher than this says nothing of the ground behind it."""
+
+
+def remember(
+    scene: SceneMap, frame: Frame, features: Features, config: MapConfig, lookup: LookupConfig
+) -> None:
+    patch_numbers = np.arange(features.textured.size).reshape(features.textured.shape)
+    view = DepthView.of(frame, patch_numbers, config.depth_columns)
+    valid = view.depth_m > 0
+    points, patches = view.points()[valid], view.labels[valid]
+    rays = points - frame.camera_to_world[:3, 3]
+    away_m = np.linalg.norm(rays[:, :2], axis=1).clip(LIFT_M)
+    height_m = points[:, 2] - frame.pose.z
+    _mark_nearness(scene, frame.pose, points[height_m < EYE_LEVEL_M], config.range_m)
+
+    toward = np.pad(-rays[:, :2] / away_m[:, None], ((0, 0), (0, 1)))
+    seen = (away_m < config.range_m) & (height_m < config.label_height_m)
+    if seen.any():
+        lifted = (points + LIFT_M * toward)[seen]
+        voxels = np.floor((lifted - (0, 0, frame.pose.z + FLOOR_M)) / lookup.voxel_m)
+        weights = np.where(features.textured.ravel()[patches[seen]], 1, FLAT_WEIGHT).astype("f")
+        vectors = features.patches.reshape(features.textured.size, -1)
+        scene.things.add(voxels, lifted, weights, patches[seen], vectors)
+
+    if (near := seen & (away_m < AREA_RANGE_M)).any():
+        ground = (points + lookup.area_m / 2 * toward)[near]
+        ground[:, 2] = frame.pose.z
+        # Each area has one vote, or the nearest wall would have them all.
+        voxels, first = np.unique(np.floor(ground / lookup.area_m), axis=0, return_index=True)
+        weights = (1 / away_m[near][first].clip(1.5)).astype("f")
+        centres = np.column_stack([(voxels[:, :2] + 0.5) * lookup.area_m, ground[first, 2]])
+        scene.areas.add(voxels, centres, weights, np.zeros(len(first), int), features.image[None])
+
+
+def _mark_nearness(scene: SceneMap, pose: Pose, points: Array, range_m: float) -> None:
+    """The view covers the fan from the robot to the furthest point on each bearing."""
+    offsets = points[:, :2] - pose.xy
+    step_rad = math.tau / BEARINGS
+    bearing = np.rint(np.arctan2(offsets[:, 1], offsets[:, 0]) / step_rad).astype(int) % BEARINGS
+    reach_m = np.zeros(BEARINGS)
+    np.maximum.at(reach_m, bearing, np.linalg.norm(offsets, axis=1).clip(max=range_m))
+    # A bearing that grazes a doorpost must not claim what is behind the post.
+    beside_m = minimum_filter1d(np.where(reach_m > 0, reach_m, np.inf), 2, mode="wrap")
+    reach_m = np.minimum(reach_m, beside_m)
+    angles = (np.arange(BEARINGS) - 0.5) * step_rad
+    rim = pose.xy + reach_m[:, None] * np.column_stack([np.cos(angles), np.sin(angles)])
+
+    rows, columns = window = scene.window(pose.xy, range_m)
+    fan = np.zeros(scene.nearness[window].shape, np.uint8)
+    cv2.fillPoly(fan, [(scene.cell_of(rim) - (columns.start, rows.start)).astype(np.int32)], 1)
+    y, x = np.ogrid[window]
+    column, row = scene.cell_of(pose.xy)
+    away_m = np.hypot(x - column, y - row).clip(1) * scene.cell_m
+    scene.nearness[window] = np.maximum(scene.nearness[window], fan / away_m)

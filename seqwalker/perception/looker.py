@@ -1,0 +1,39 @@
+"""Perception for the grounded agent: embed what the camera sees, and what is asked for."""
+
+from collections.abc import Iterable
+from functools import lru_cache
+
+from seqwalker.captions import ROOM_CAPTIONS, THING_CAPTIONS, captions
+from seqwalker.config import Config
+from seqwalker.geometry import Array
+from seqwalker.language.tasks import Landmark
+from seqwalker.messages import Lexicon, Sight
+from seqwalker.perception.image_text import ImageTextModel
+from seqwalker.perception.labels import PatchLabeller
+from seqwalker.perception.stage import load_image_text_model
+
+
+class Lexicographer:
+    """Encodes each text once."""
+
+    def __init__(self, model: ImageTextModel) -> None:
+        rivals = ROOM_CAPTIONS + THING_CAPTIONS
+        self._rivals = dict(zip(rivals, model.embed_texts(rivals), strict=True))
+        self._vector = lru_cache(1024)(lambda text: model.embed_texts([text])[0])
+        self._logit_scale = model.logit_scale
+
+    def lexicon(self, landmarks: Iterable[Landmark]) -> Lexicon:
+        texts = {text for landmark in landmarks for text in captions(landmark)}
+        asked = {text: self._vector(text) for text in texts - self._rivals.keys()}
+        return Lexicon(self._rivals | asked, self._logit_scale)
+
+
+class Looker(Lexicographer):
+    def __init__(self, config: Config) -> None:
+        self._model = load_image_text_model(config)
+        super().__init__(self._model)
+        threshold = config.perception.min_label_probability
+        self._labeller = PatchLabeller(self._model, config.map.labels, threshold)
+
+    def look(self, rgb: Array) -> Sight:
+        return self._labeller.label(rgb, self._model.embed_image(rgb))

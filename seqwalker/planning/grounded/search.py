@@ -1,0 +1,87 @@
+"""Frontier exploration: go and look at the edge of what has been searched."""
+
+import math
+
+import cv2
+import numpy as np
+from scipy.spatial import KDTree
+
+from seqwalker.config import GroundedConfig
+from seqwalker.geometry import Array, Point
+from seqwalker.mapping.scene_map import OCCUPIED
+from seqwalker.planning.grounded.pilot import Moves, Pilot
+
+TILE_M = 1.0
+"""A long frontier is weighed a tile at a time."""
+MIN_UNSEARCHED_M2 = 0.5
+"""Less than this, around a frontier, is a gap between two views or a corner behind a sofa."""
+SURROUNDINGS_M = 2.0
+GAIN_M, HUNCH_M, AHEAD_M, TURN_M = 2.0, 3.0, 4.0, 0.7
+"""The detour that each is worth: new ground, the right look, the stated way, a radian of turn."""
+SPENT_M = 0.7
+LOOK_FROM_M = 1.8
+
+
+class Search:
+    def __init__(self, pilot: Pilot, config: GroundedConfig) -> None:
+        self._pilot, self._config = pilot, config
+        self._spent: list[Point] = []
+
+    def frontier(self, hunches: Array | None = None, way_rad: float | None = None) -> Point | None:
+        """The best place to look next. None once the home is searched."""
+        pose, terrain = self._pilot.pose, self._pilot.terrain
+        plan, unsearched = terrain.plan, self._unsearched()
+        side = round(SURROUNDINGS_M / plan.cell_m)
+        share = cv2.blur(unsearched.astype(np.float32), (side, side))
+        edge = unsearched & (plan.distance_m(self._searched()) < 2 * plan.cell_m)
+        edge &= np.isfinite(terrain.from_robot) & (share * SURROUNDINGS_M**2 > MIN_UNSEARCHED_M2)
+        edge &= plan.distance_m(plan.mask(np.reshape(self._spent, (-1, 2)))) > SPENT_M
+        if not edge.any():
+            return None
+        order = np.argsort(-(share * terrain.clearance_m.clip(max=1))[edge], kind="stable")
+        points = plan.centres(edge)[order]
+        points = points[np.unique(points // TILE_M, axis=0, return_index=True)[1]]
+
+        cells, offsets = plan.cells(points), points - pose.xy
+        bearings = np.arctan2(offsets[:, 1], offsets[:, 0])
+        turns = np.abs((bearings - pose.yaw_rad + math.pi) % math.tau - math.pi)
+        # What is within sight already costs only the turn.
+        way_m = (terrain.from_robot[cells] - LOOK_FROM_M).clip(0)
+        worth_m = GAIN_M * share[cells] - way_m - TURN_M * turns
+        if hunches is not None and len(hunches):
+            worth_m += HUNCH_M * hunches[KDTree(hunches[:, :2]).query(points)[1], 2]
+        if way_rad is not None:
+            worth_m += AHEAD_M * np.cos(bearings - way_rad)
+        x, y = points[worth_m.argmax()].tolist()
+        return x, y
+
+    def look_into(self, frontier: Point) -> Moves[None]:
+        """Go until the frontier has been seen from near, or has shown that it cannot be."""
+        pilot, points = self._pilot, np.array([frontier])
+
+        def viewpoints() -> Array | None:
+            plan = pilot.survey.plan
+            if not self._unsearched()[plan.cells(frontier)]:
+                return None
+            near = plan.distance_m(plan.mask(points)) <= LOOK_FROM_M
+            near &= pilot.terrain.passable
+            near[near] = plan.in_sight(frontier, plan.centres(near))
+            return near
+
+        if (yield from pilot.drive(viewpoints)) and viewpoints() is not None:
+            yield from pilot.look_at(frontier)
+        if self._unsearched()[pilot.survey.plan.cells(frontier)]:
+            self._spent.append(frontier)
+
+    def _searched(self) -> Array:
+        return self._pilot.survey.plan.nearness >= 1 / self._config.search_m
+
+    def _unsearched(self) -> Array:
+        """Floor that a thing could stand on. What lies behind a wall is no part of it."""
+        terrain = self._pilot.terrain
+        plan = terrain.plan
+        room = ~self._searched() & (terrain.clearance_m >= terrain.radius_m)
+        count, patch = cv2.connectedComponents(room.view(np.uint8), connectivity=4)
+        reached = np.zeros(count, bool)
+        reached[patch[room & terrain.passable & (plan.occupancy != OCCUPIED)]] = True
+        return np.asarray(reached[patch])
