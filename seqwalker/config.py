@@ -203,6 +203,8 @@ class GroundedConfig(Settings):
     """And to what it passes."""
     search_m: PositiveFloat = 3.2
     """Ground counts as searched once seen from this near. Further off, a bin is under a patch."""
+    study_m: PositiveFloat = 1.7
+    """A thorough search also sees the ground beside every wall and thing from this near."""
     look_every_m: PositiveFloat = 0.7
     look_every_deg: PositiveFloat = 40.0
     """Views that differ by less than these are not worth another vision pass."""

@@ -125,7 +125,7 @@ class Finder:
     def _solid(self) -> Array:
         """The voxels that were seen well enough, and whose surface is still there."""
         plan, points = self._plan, self._scene.things.points
-        height_m = points[:, 2] - self._scene.areas.points[0, 2]
+        height_m = points[:, 2] - self._scene.floor_m
         standing = (height_m > self._robot.climb_m) & (height_m < self._robot.height_m)
         gone = standing & (plan.distance_m(plan.occupancy != FREE)[plan.cells(points)] > GONE_M)
         return np.asarray((self._things.weights >= self._config.min_weight) & ~gone)

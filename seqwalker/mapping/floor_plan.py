@@ -32,11 +32,11 @@ class FloorPlan:
     """As `SceneMap.nearness`."""
 
     @classmethod
-    def of(cls, scene: SceneMap, floor_m: float) -> Self:
+    def of(cls, scene: SceneMap) -> Self:
         x, y, width, height = cv2.boundingRect(scene.occupancy | (scene.nearness > 0))
         known = slice(y, y + height), slice(x, x + width)
         occupancy = scene.occupancy[known]
-        tall = (occupancy == OCCUPIED) & (scene.witnesses[known][..., 2] > floor_m + TALL_M)
+        tall = (occupancy == OCCUPIED) & (scene.witnesses[known][..., 2] > scene.floor_m + TALL_M)
         x_m, y_m = (np.add(scene.first_cell, (x, y)) - BORDER_CELLS) * scene.cell_m
         grids = (np.pad(grid, BORDER_CELLS) for grid in (occupancy, tall, scene.nearness[known]))
         return cls((float(x_m), float(y_m)), scene.cell_m, *grids)

@@ -25,7 +25,7 @@ def has_map(folder: Path) -> bool:
 
 
 def save_map(scene_map: SceneMap, folder: Path, config: Config, scene: str, frame: str) -> None:
-    own = {"first_cell": scene_map.first_cell, "names": scene_map.names}
+    own = {name: getattr(scene_map, name) for name in ("first_cell", "floor_m", "names")}
     header = {**_identity(config, scene, frame), **own}
     arrays = {name: getattr(scene_map, name) for name in ARRAYS}
     for layer in LAYERS:
@@ -52,7 +52,8 @@ def load_map(folder: Path, config: Config, scene: str | None, frame: str | None)
     whose = scene or header.get("scene"), frame or header.get("frame")
     require_same(f"map {folder}", header, _identity(config, *whose))
     names = {name: tuple(point) for name, point in header["names"].items()}
-    return SceneMap(config.map.cell_m, tuple(header["first_cell"]), names=names, **arrays)
+    first_cell, floor_m = tuple(header["first_cell"]), header["floor_m"]
+    return SceneMap(config.map.cell_m, first_cell, floor_m=floor_m, names=names, **arrays)
 
 
 def _identity(config: Config, scene: str, frame: str) -> dict[str, object]:

@@ -30,6 +30,8 @@ class SceneMap:
     """How many more sightings agreed with the label than did not."""
     witnesses: Array = field(default_factory=lambda: np.zeros((0, 0, 3), np.float32))
     """A point that showed each occupied cell to be so. Seeing past it clears the cell."""
+    floor_m: float = 0.0
+    """The height at which the robot last stood."""
     nearness: Array = field(default_factory=lambda: np.zeros((0, 0), np.float32))
     """One over the least distance from which the image-text model has seen each cell; 0 if never."""
     things: FeatureLayer = field(default_factory=FeatureLayer)

@@ -33,7 +33,7 @@ class Mapper:
         """Without labels, only the occupancy changes."""
         config, scene, pose = self._config, self.map, frame.pose
         view = DepthView.of(frame, NO_LABELS if labels is None else labels, self._columns)
-        window = scene.window(pose.xy, config.range_m)
+        window, scene.floor_m = scene.window(pose.xy, config.range_m), pose.z
         points = view.points()
         height_m = points[..., 2] - pose.z
         away_m2 = (points[..., 0] - pose.x) ** 2 + (points[..., 1] - pose.y) ** 2

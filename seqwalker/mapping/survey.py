@@ -27,7 +27,7 @@ class Surveyor:
         mapper.add(frame, sight.labels if sight else None, sight.features if sight else None)
         if request.name:
             mapper.map.names[request.name.casefold()] = pose.x, pose.y, pose.z
-        plan = FloorPlan.of(mapper.map, pose.z)
+        plan = FloorPlan.of(mapper.map)
         finder = Finder(mapper.map, plan, lexicon, self._config)
         known = {} if sight or request.name else self._matches
         self._matches = {one: known.get(one) or finder.matches(one) for one in request.landmarks}

@@ -27,18 +27,18 @@ class Perception:
     def __init__(self, config: Config) -> None:
         self._config = config.perception
         self._verifying = config.verification.enabled
-        self._model = load_image_text_model(config)
+        self.model = load_image_text_model(config)
         self._encoder = InstructionEncoder(self._config.language_model, config.device)
         self._labeller: PatchLabeller | None = None
         if self._config.labels == "predicted":
             threshold = self._config.min_label_probability
-            self._labeller = PatchLabeller(self._model, config.map.labels, threshold)
+            self._labeller = PatchLabeller(self.model, config.map.labels, threshold)
 
     def begin(self, phrases: Sequence[str]) -> None:
         """Take a new instruction. Each text is encoded once, when it is first needed."""
         self._phrases = phrases
         self._selector = PhraseSelector(self._config, len(phrases))
-        self._phrase_vectors = cache(lambda: self._model.embed_texts(phrases))
+        self._phrase_vectors = cache(lambda: self.model.embed_texts(phrases))
         self._tokens = cache(lambda text: self._encoder.encode([text])[0])
 
     def step(
@@ -48,13 +48,13 @@ class Perception:
 
         @cache
         def view() -> ImageEmbedding:
-            return self._model.embed_image(rgb)
+            return self.model.embed_image(rgb)
 
         def similarities() -> Array:
             return self._phrase_vectors() @ view().image
 
         def logits() -> Array:
-            return self._model.logit_scale * similarities()
+            return self.model.logit_scale * similarities()
 
         if self._labeller:
             sight = self._labeller.label(rgb, view())

@@ -64,8 +64,9 @@ class Errand:
     def _do(self, task: Task) -> Moves[None]:
         pilot, landmark = self._pilot, task.landmark
         if task.verb is Verb.EXPLORE:
-            while frontier := self._search.frontier():
-                yield from self._search.look_into(frontier)
+            search = Search(pilot, self._config, thorough=True)
+            while frontier := search.frontier():
+                yield from search.look_into(frontier)
         elif task.verb is Verb.RETURN:
             yield from self._go(self._start, SPOT_M, "the start")
         elif task.verb is Verb.MOVE:

@@ -19,12 +19,16 @@ SURROUNDINGS_M = 2.0
 GAIN_M, HUNCH_M, AHEAD_M, TURN_M = 2.0, 3.0, 4.0, 0.7
 """The detour that each is worth: new ground, the right look, the stated way, a radian of turn."""
 SPENT_M = 0.7
-LOOK_FROM_M = 1.8
+LOOK_FROM_SHARE = 0.6
+"""Of the distance within which ground counts as searched."""
+BESIDE_M = 0.9
 
 
 class Search:
-    def __init__(self, pilot: Pilot, config: GroundedConfig) -> None:
+    def __init__(self, pilot: Pilot, config: GroundedConfig, *, thorough: bool = False) -> None:
         self._pilot, self._config = pilot, config
+        self._beside_m = config.study_m if thorough else config.search_m
+        self._look_from_m = LOOK_FROM_SHARE * self._beside_m
         self._spent: list[Point] = []
 
     def frontier(self, hunches: Array | None = None, way_rad: float | None = None) -> Point | None:
@@ -46,7 +50,7 @@ class Search:
         bearings = np.arctan2(offsets[:, 1], offsets[:, 0])
         turns = np.abs((bearings - pose.yaw_rad + math.pi) % math.tau - math.pi)
         # What is within sight already costs only the turn.
-        way_m = (terrain.from_robot[cells] - LOOK_FROM_M).clip(0)
+        way_m = (terrain.from_robot[cells] - self._look_from_m).clip(0)
         worth_m = GAIN_M * share[cells] - way_m - TURN_M * turns
         if hunches is not None and len(hunches):
             worth_m += HUNCH_M * hunches[KDTree(hunches[:, :2]).query(points)[1], 2]
@@ -63,7 +67,7 @@ class Search:
             plan = pilot.survey.plan
             if not self._unsearched()[plan.cells(frontier)]:
                 return None
-            near = plan.distance_m(plan.mask(points)) <= LOOK_FROM_M
+            near = plan.distance_m(plan.mask(points)) <= self._look_from_m
             near &= pilot.terrain.passable
             near[near] = plan.in_sight(frontier, plan.centres(near))
             return near
@@ -74,7 +78,9 @@ class Search:
             self._spent.append(frontier)
 
     def _searched(self) -> Array:
-        return self._pilot.survey.plan.nearness >= 1 / self._config.search_m
+        terrain = self._pilot.terrain
+        within_m = np.where(terrain.clearance_m < BESIDE_M, self._beside_m, self._config.search_m)
+        return np.asarray(terrain.plan.nearness * within_m >= 1)
 
     def _unsearched(self) -> Array:
         """Floor that a thing could stand on. What lies behind a wall is no part of it."""

@@ -1,0 +1,37 @@
+"""Ask the map where something is, as `seqwalker find` and the `find` service do."""
+
+from collections.abc import Collection
+
+from seqwalker.config import Config
+from seqwalker.errors import InputError
+from seqwalker.language.reader import read_tasks
+from seqwalker.language.tasks import Landmark
+from seqwalker.mapping.finder import Finder
+from seqwalker.mapping.floor_plan import FloorPlan
+from seqwalker.mapping.scene_map import SceneMap
+from seqwalker.messages import Lexicon, Place
+from seqwalker.perception.phrases import cut_phrases
+
+MAX_MISFIT = 3.0
+"""A place that fits the qualifiers this much worse than the best one is not what was asked for."""
+
+
+def landmark_of(text: str, names: Collection[str]) -> Landmark:
+    """The text is read as the place in "go to ...", so it may have qualifiers."""
+    (whole,) = cut_phrases(text, "none")
+    for wording in (f"go to {whole}", whole):
+        landmarks = [task.landmark for task in read_tasks([wording], names).tasks if task.landmark]
+        if len(landmarks) == 1:
+            return landmarks[0]
+    raise InputError(f"{whole[:80]!r} does not name one place")
+
+
+def find_places(
+    scene_map: SceneMap, landmark: Landmark, lexicon: Lexicon, config: Config
+) -> list[Place]:
+    """The places that match well enough, the best first."""
+    if not scene_map.occupancy.any():
+        return []
+    places = Finder(scene_map, FloorPlan.of(scene_map), lexicon, config).places(landmark)
+    found = [place for place in places if place.score >= config.lookup.enough]
+    return [place for place in found if place.misfit <= found[0].misfit + MAX_MISFIT]
