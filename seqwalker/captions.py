@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import replace
 
-from seqwalker.household import ROOMS, SURFACES, THINGS
+from seqwalker.household import ROOMS, SURFACES, THINGS, USES
 from seqwalker.language.tasks import Landmark
 
 _LOOKS = re.compile(
@@ -18,13 +18,18 @@ def caption(name: str) -> str:
     return f"a photo of a {name}."
 
 
+def _use(purpose: str) -> str:
+    return f"a place to {purpose}."
+
+
+USE_CAPTIONS = {_use(use): caption(thing) for thing, uses in USES.items() for use in uses}
 ROOM_CAPTIONS = tuple(map(caption, ROOMS))
 THING_CAPTIONS = tuple(map(caption, THINGS + SURFACES))
 
 
 def described(landmark: Landmark) -> str:
     """The landmark in full."""
-    return f"a place to {landmark.text}." if landmark.kind == "purpose" else caption(landmark.text)
+    return _use(landmark.text) if landmark.kind == "purpose" else caption(landmark.text)
 
 
 def bare(landmark: Landmark) -> str:
@@ -48,5 +53,7 @@ def captions(landmark: Landmark) -> Iterator[str]:
     """All that a lookup of the landmark needs, but for the rivals."""
     landmark = placed(landmark)
     yield from (described(landmark), bare(landmark))
+    if landmark.kind == "purpose":
+        yield from USE_CAPTIONS
     for anchor in landmark.near + landmark.not_near:
         yield from captions(anchor)

@@ -3,7 +3,7 @@
 import math
 from collections.abc import Iterable
 from pathlib import Path
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any, Literal, Self
 
 import yaml
 from pydantic import (
@@ -14,6 +14,7 @@ from pydantic import (
     PositiveFloat,
     PositiveInt,
     field_validator,
+    model_validator,
 )
 
 from seqwalker.errors import InputError, cause
@@ -170,21 +171,21 @@ class VerificationConfig(Settings):
 class LookupConfig(Settings):
     """Matching text with the map. A score is a lead over the rivals, in the model's logits."""
 
-    voxel_m: tuple[PositiveFloat, PositiveFloat, PositiveFloat] = (0.3, 0.3, 0.5)
+    voxel_m: tuple[PositiveFloat, PositiveFloat, PositiveFloat] = (0.25, 0.25, 0.35)
     """About what a patch covers at 2 m."""
     area_m: PositiveFloat = 0.6
     """Whole images' embeddings, which tell rooms apart, are kept in squares of this size."""
-    smoothing_m: PositiveFloat = 0.17
+    smoothing_m: PositiveFloat = 0.14
     """More than this, and a bin is lost in the floor around it."""
-    min_weight: NonNegative = 12.0
+    min_weight: NonNegative = 8.0
     """Thinned pixels that must have shown a place. A stray patch or two can match anything."""
     same_cosine: Fraction = 0.945
     """A common sight whose name is this close to a text is that thing: a telly is a television."""
-    rival_cosine: Fraction = 0.92
-    """And one this close is no rival."""
-    sure: float = 4.0
+    use_cosine: Fraction = 0.87
+    """A purpose this close to a known use of some thing asks for that thing."""
+    sure: float = 3.5
     """At this score the robot stops searching and goes."""
-    enough: float = 1.0
+    enough: float = 0.7
     """With nothing better in the whole home, this is a find."""
     faint: float = -3.0
     """Before it gives up, the robot takes a closer look at anything over this."""
@@ -244,7 +245,6 @@ class TrainingConfig(Settings):
 
 
 class Config(Settings):
-    agent: AgentName = "learned"
     device: Literal["cpu", "cuda"] = "cpu"
     scene: SceneConfig = SceneConfig()
     robot: RobotConfig = RobotConfig()
@@ -257,6 +257,18 @@ class Config(Settings):
     lookup: LookupConfig = LookupConfig()
     grounded: GroundedConfig = GroundedConfig()
     training: TrainingConfig = TrainingConfig()
+    agent: AgentName = Field(
+        default_factory=lambda rest: (
+            "grounded" if rest["perception"].labels == "predicted" else "learned"
+        )
+    )
+    """`grounded` does better in a real home, but only `learned` can use the simulator's labels."""
+
+    @model_validator(mode="after")
+    def _agent_takes_the_labels(self) -> Self:
+        if self.agent == "grounded" and self.perception.labels == "simulator":
+            raise ValueError("perception.labels: the grounded agent uses predicted labels only")
+        return self
 
     @field_validator("device")
     @classmethod

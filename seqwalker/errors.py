@@ -29,5 +29,6 @@ def cause(error: BaseException) -> str:
         first = error.errors()[0]
         key = ".".join(map(str, first["loc"]))
         problem = "unknown key" if first["type"] == "extra_forbidden" else first["msg"]
+        problem = problem.removeprefix("Value error, ")
         return f"{key}: {problem}" if key else problem
     return " ".join(str(error).split())[:200] or type(error).__name__

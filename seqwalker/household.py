@@ -26,3 +26,21 @@ THINGS = (
     *("trash can", "box", "bag", "books", "clothes", "shoes", "toy", "ball"),
     *("piano", "guitar", "bicycle", "treadmill", "gym weights", "person", "pet"),
 )
+USES = {
+    "refrigerator": ("keep food cold", "keep milk and drinks", "get a snack", "keep frozen food"),
+    "stove": ("cook", "make dinner", "boil a pot"),
+    "sink": ("wash the dishes", "do the washing-up", "wash my hands", "get a glass of water"),
+    "dining table": ("eat", "eat dinner", "have breakfast"),
+    "bed": ("sleep", "take a nap", "lie down"),
+    "sofa": ("sit and relax", "watch tv"),
+    "desk": ("work", "study", "do homework", "write"),
+    "wardrobe": ("keep clothes", "hang shirts", "get dressed"),
+    "trash can": ("throw away rubbish", "put the garbage"),
+    "washing machine": ("do the laundry", "wash clothes"),
+    "gym weights": ("work out", "lift weights", "exercise"),
+    "door": ("come in", "let guests in"),
+    "bathtub": ("take a bath",),
+    "bookshelf": ("keep books",),
+    "shoe rack": ("keep shoes",),
+}
+"""What a look does not show. A purpose that is like none of these is matched as it stands."""

@@ -26,6 +26,11 @@ class StepRecord(BaseModel):
     task: int | None = None
     """An index into the run's `tasks`."""
 
+    @property
+    def line(self) -> int | None:
+        """What a display marks: the task, or for the learned agent the phrase."""
+        return self.phrase if self.task is None else self.task
+
     @classmethod
     def of(cls, pose: Pose, decision: Decision, collided: bool, seconds: float) -> Self:
         return cls(

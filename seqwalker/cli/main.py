@@ -4,7 +4,7 @@ import sys
 
 import typer
 
-from seqwalker.cli import doctor, follow, research
+from seqwalker.cli import doctor, find, follow, research
 from seqwalker.errors import InputError, one_line_errors
 
 app = typer.Typer(
@@ -17,6 +17,8 @@ dataset = typer.Typer(help="Make episodes.")
 # An instruction may open with a bullet, which is no option.
 app.command(context_settings={"ignore_unknown_options": True})(follow.run)
 app.command(context_settings={"ignore_unknown_options": True})(follow.phrases)
+app.command()(follow.explore)
+app.command()(find.find)
 app.command()(research.train)
 app.command("eval")(research.evaluate)
 app.command()(doctor.doctor)

@@ -1,9 +1,13 @@
 """Options that several commands share."""
 
+import sys
 from pathlib import Path
-from typing import Annotated, Literal
+from typing import Annotated
 
 import typer
+
+from seqwalker.errors import InputError
+from seqwalker.perception.phrases import MAX_CHARACTERS
 
 Instruction = Annotated[
     str, typer.Argument(metavar="TEXT", help="The instruction; - reads standard input.")
@@ -19,4 +23,13 @@ Overrides = Annotated[
 ]
 Episodes = Annotated[Path, typer.Option(metavar="FILE", help="A file from `dataset generate`.")]
 OutFolder = Annotated[Path, typer.Option(metavar="DIR", help="Where the results go.")]
-AgentName = Annotated[Literal["learned"], typer.Option("--agent", help="Which agent drives.")]
+Scene = Annotated[str, typer.Option(metavar="house:SEED|FILE.glb")]
+Start = Annotated[str, typer.Option(metavar="X,Y,YAW_DEG", help="By default, in open space.")]
+WithVideo = Annotated[bool, typer.Option(help="Write run.mp4 beside run.json.")]
+
+
+def read_text(text: str) -> str:
+    try:
+        return sys.stdin.read(MAX_CHARACTERS + 1) if text == "-" else text
+    except UnicodeDecodeError as error:
+        raise InputError(f"standard input is not {error.encoding} text") from error

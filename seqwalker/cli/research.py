@@ -8,8 +8,9 @@ from typing import Annotated, Literal
 
 import typer
 
-from seqwalker.cli.options import AgentName, ConfigName, Episodes, OutFolder, Overrides
+from seqwalker.cli.options import ConfigName, Episodes, OutFolder, Overrides
 from seqwalker.errors import InputError
+from seqwalker.options import AgentName
 
 
 def generate(
@@ -44,7 +45,7 @@ def train(
     from seqwalker.config import load_config
     from seqwalker.display.terminal import progress_bars
 
-    config = load_config(config_name, overrides or ())
+    config = load_config(config_name, [*(overrides or ()), "agent=learned"])
 
     from seqwalker_training.imitation.train import train as train_policy
 
@@ -56,7 +57,7 @@ def train(
 def evaluate(
     episodes: Episodes,
     out: OutFolder,
-    agent_name: AgentName = "learned",
+    agent: Annotated[AgentName, typer.Option(help="Which agent drives.")] = "learned",
     labels: Annotated[
         Literal["predicted", "simulator"] | None,
         typer.Option(help="Where the map's labels come from; the config's choice by default."),
@@ -73,7 +74,7 @@ def evaluate(
     from seqwalker.display.terminal import progress_bars
 
     chosen = [f"perception.labels={labels}"] if labels else []
-    config = load_config(config_name, [*(overrides or ()), *chosen])
+    config = load_config(config_name, [f"agent={agent}", *(overrides or ()), *chosen])
 
     from seqwalker_training.evaluation import evaluate as evaluate_agent
 

@@ -1,4 +1,5 @@
 # The paper's agent. No weights ship for it: train some and set planner.checkpoint.
+agent: learned
 robot: {radius_m: 0.1, height_m: 1.5, sliding: true}
 perception:
   image_text_model: open_clip:ViT-B-32-quickgelu/openai

@@ -16,8 +16,14 @@ def console() -> Console:
     return Console(stderr=True, markup=False, highlight=False, emoji=False, log_path=False)
 
 
-def progress_bars() -> Progress:
-    return Progress(*Progress.get_default_columns(), MofNCompleteColumn(), console=console())
+@contextmanager
+def progress_bars() -> Iterator[Progress]:
+    progress = Progress(*Progress.get_default_columns(), MofNCompleteColumn(), console=console())
+    with progress:
+        try:
+            yield progress
+        finally:
+            progress.live.transient = not progress.tasks  # Or an empty line would be left.
 
 
 @contextmanager

@@ -14,7 +14,7 @@ MAX_WEIGHT = 400.0
 
 @dataclass
 class FeatureLayer:
-    """One row for each voxel that has been seen, so it grows with the surface and not the volume."""
+    """One row for each voxel that has been seen, so it grows with the surface, not the volume."""
 
     keys: Array = field(default_factory=lambda: np.zeros(0, np.int64))
     weights: Array = field(default_factory=lambda: np.zeros(0, np.float32))

@@ -7,7 +7,7 @@ import numpy as np
 from scipy.spatial.distance import cdist
 from scipy.stats import rankdata
 
-from seqwalker.captions import ROOM_CAPTIONS, THING_CAPTIONS, bare, described, placed
+from seqwalker.captions import ROOM_CAPTIONS, THING_CAPTIONS, USE_CAPTIONS, bare, described, placed
 from seqwalker.config import Config
 from seqwalker.geometry import Array
 from seqwalker.language.tasks import Landmark
@@ -25,6 +25,8 @@ SLACK = 2.0
 LOOKS_RANGE = (-4.0, 1.5)
 """The wrong colour counts against a thing for more than the right one counts for it."""
 PURPOSE_KIN = 3
+GUESS = 3.0
+"""Counts against a purpose as it stands, where it is known what thing serves it."""
 NEAR_M = 0.8
 MISFIT_A_METRE, MAX_MISFIT = 2.0, 6.0
 NAMED_SCORE = 99.0
@@ -69,11 +71,19 @@ class Finder:
 
     def _thing_scores(self, landmark: Landmark) -> Array:
         things = self._things
-        scores = things.lead(bare(landmark), PURPOSE_KIN * (landmark.kind == "purpose"))
+        is_purpose = landmark.kind == "purpose"
+        scores = self._serving(described(landmark)) if is_purpose else things.lead(bare(landmark))
         if bare(landmark) != described(landmark):
             looks = things.logits(described(landmark)) - things.logits(bare(landmark))
             scores += looks.clip(*LOOKS_RANGE)
         return np.where(self._solid, scores, -np.inf)
+
+    def _serving(self, purpose: str) -> Array:
+        vectors, scores = self._lexicon.vectors, self._things.lead(purpose, PURPOSE_KIN)
+        cosine, use = max((vectors[use] @ vectors[purpose], use) for use in USE_CAPTIONS)
+        if cosine < self._config.use_cosine:
+            return scores
+        return np.maximum(self._things.lead(USE_CAPTIONS[use]), scores - GUESS)
 
     def _peaks(self, points: Array, scores: Array, reach_m: float) -> list[Place]:
         left = np.flatnonzero(scores >= self._config.faint)

@@ -38,7 +38,9 @@ def save_map(scene_map: SceneMap, folder: Path, config: Config, scene: str, fram
         raise InputError(f"map {folder} cannot be saved: {cause(error)}") from error
 
 
-def load_map(folder: Path, config: Config, scene: str | None, frame: str | None) -> SceneMap:
+def load_map(
+    folder: Path, config: Config, scene: str | None = None, frame: str | None = None
+) -> SceneMap:
     """Refuses, by name, a map of another scene or frame (None is any), or one made another way."""
     try:
         with safe_open(folder / FILE_NAME, "numpy") as file:

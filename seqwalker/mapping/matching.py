@@ -11,7 +11,7 @@ from seqwalker.geometry import Array
 from seqwalker.mapping.feature_layer import FeatureLayer
 from seqwalker.messages import Lexicon
 
-RIVALS = 3
+RIVALS = 2
 """A lead is over the mean of this many, since any one rival may be right by chance."""
 
 
@@ -54,6 +54,6 @@ class Matcher:
         if not np.isclose(cosines.max(), 1, atol=1e-3):
             same = self._rival_logits[:, cosines >= self._config.same_cosine]
             logits = np.maximum(logits, same.max(axis=1, initial=-np.inf))
-        rivals = (cosines < self._config.rival_cosine) & (cosines <= np.sort(cosines)[-1 - kin])
+        rivals = (cosines < self._config.same_cosine) & (cosines <= np.sort(cosines)[-1 - kin])
         best = np.sort(self._rival_logits.compress(rivals, axis=1), axis=1)[:, -RIVALS:]
         return np.asarray(logits - best.mean(axis=1))

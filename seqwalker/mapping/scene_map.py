@@ -33,7 +33,7 @@ class SceneMap:
     floor_m: float = 0.0
     """The height at which the robot last stood."""
     nearness: Array = field(default_factory=lambda: np.zeros((0, 0), np.float32))
-    """One over the least distance from which the image-text model has seen each cell; 0 if never."""
+    """One over the least distance from which a vision pass has seen each cell; 0 if none has."""
     things: FeatureLayer = field(default_factory=FeatureLayer)
     """Patch embeddings, by voxel."""
     areas: FeatureLayer = field(default_factory=FeatureLayer)

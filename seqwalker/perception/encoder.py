@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import Any
 
 import torch
-from transformers import AutoModel, AutoTokenizer
+import transformers
 
 from seqwalker.errors import InputError, cause
 from seqwalker.geometry import Array
@@ -17,8 +17,10 @@ class InstructionEncoder:
     def __init__(self, name: str, device: str = "cpu") -> None:
         folder = model_folder(name)
         try:
-            self._tokenizer: Any = AutoTokenizer.from_pretrained(folder)
-            self._model: Any = AutoModel.from_pretrained(folder, dtype=torch.float32).to(device)
+            self._tokenizer: Any = transformers.AutoTokenizer.from_pretrained(folder)
+            self._model: Any = transformers.AutoModel.from_pretrained(
+                folder, dtype=torch.float32
+            ).to(device)
         except (OSError, ValueError) as error:
             raise InputError(f"model {name} cannot be loaded: {cause(error)}") from error
         self._device = device

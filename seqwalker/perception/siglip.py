@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any
 
 import torch
-from transformers import AutoTokenizer, SiglipModel
+import transformers
 
 from seqwalker.errors import InputError, cause
 from seqwalker.geometry import Array
@@ -23,8 +23,8 @@ class Siglip:
             kind = json.loads(Path(folder, "config.json").read_bytes()).get("model_type")
             if kind != "siglip":
                 raise ValueError(f"it is a {kind} model; name a CLIP as open_clip:ARCH/WEIGHTS")
-            self._tokenizer: Any = AutoTokenizer.from_pretrained(folder)
-            model: Any = SiglipModel.from_pretrained(folder, dtype=torch.float32)
+            self._tokenizer: Any = transformers.AutoTokenizer.from_pretrained(folder)
+            model: Any = transformers.SiglipModel.from_pretrained(folder, dtype=torch.float32)
         except (OSError, ValueError) as error:
             raise InputError(f"model {name} cannot be loaded as SigLIP: {cause(error)}") from error
         self.logit_scale = float(model.logit_scale.detach().exp())

@@ -44,7 +44,8 @@ class Errand:
     def run(self) -> Moves[Outcome]:
         """A route's waypoint that cannot be found is left out. A destination never is."""
         self._start = np.array([self._pilot.pose.xy])
-        for self.number, task in enumerate(self._tasks):
+        for number, task in enumerate(self._tasks):
+            self.number = number
             try:
                 yield from self._do(task)
             except TaskError as error:

@@ -22,6 +22,8 @@ SPENT_M = 0.7
 LOOK_FROM_SHARE = 0.6
 """Of the distance within which ground counts as searched."""
 BESIDE_M = 0.9
+PANORAMA_M = 2.3
+"""A thorough search looks all round this often, so that it sees things from several sides."""
 
 
 class Search:
@@ -30,6 +32,7 @@ class Search:
         self._beside_m = config.study_m if thorough else config.search_m
         self._look_from_m = LOOK_FROM_SHARE * self._beside_m
         self._spent: list[Point] = []
+        self._panoramas: list[Point] | None = [] if thorough else None
 
     def frontier(self, hunches: Array | None = None, way_rad: float | None = None) -> Point | None:
         """The best place to look next. None once the home is searched."""
@@ -76,6 +79,19 @@ class Search:
             yield from pilot.look_at(frontier)
         if self._unsearched()[pilot.survey.plan.cells(frontier)]:
             self._spent.append(frontier)
+        yield from self._look_round()
+
+    def _look_round(self) -> Moves[None]:
+        pilot, here = self._pilot, self._pilot.pose.xy
+        if self._panoramas is None:
+            return
+        close = np.reshape(
+            [at for at in self._panoramas if math.dist(at, here) < PANORAMA_M], (-1, 2)
+        )
+        if not pilot.survey.plan.in_sight(here, close).any():
+            self._panoramas.append(here)
+            for _ in range(5):
+                yield from pilot.turn(math.tau / 6, look=True)
 
     def _searched(self) -> Array:
         terrain = self._pilot.terrain

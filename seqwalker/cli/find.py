@@ -1,0 +1,52 @@
+"""`seqwalker find`."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from seqwalker.cli.options import ConfigName, OutFolder, Overrides, read_text
+from seqwalker.errors import InputError
+
+PICTURE_PIXELS = 800
+
+
+def find(
+    text: Annotated[str, typer.Argument(metavar="TEXT", help="A thing, room, purpose or name.")],
+    map_folder: Annotated[Path, typer.Option("--map", metavar="DIR", help="A saved map.")],
+    config_name: ConfigName = "default",
+    overrides: Overrides = None,
+    out: OutFolder = Path("runs/latest"),
+) -> None:
+    """Print where a map has something, the best place first, and draw it in find.png."""
+    from seqwalker.config import load_config
+    from seqwalker.display.map_view import MapView
+    from seqwalker.display.terminal import console
+    from seqwalker.mapping.map_file import load_map
+    from seqwalker.mapping.query import find_places, landmark_of
+
+    config = load_config(config_name, overrides or ())
+    scene_map = load_map(map_folder.expanduser(), config)
+    landmark = landmark_of(read_text(text), scene_map.names)
+    if not scene_map.occupancy.any():
+        raise InputError(f"map {map_folder} is empty: make one with seqwalker explore")
+    picture = out.expanduser() / "find.png"
+    picture.parent.mkdir(parents=True, exist_ok=True)
+
+    from seqwalker.perception.looker import Lexicographer
+    from seqwalker.perception.stage import load_image_text_model
+
+    lexicon = Lexicographer(load_image_text_model(config)).lexicon([landmark])
+    places = find_places(scene_map, landmark, lexicon, config)
+    view = MapView(scene_map, PICTURE_PIXELS, labelled=False)
+    view.mark_places(str(landmark), places)
+    view.image.save(picture)
+    for place in places:
+        x, y, z = place.points[0]
+        print(
+            f"x={x:.2f} y={y:.2f} z={z:.2f}", "named" if place.named else f"score={place.score:.1f}"
+        )
+    if not places:
+        print(f"not_found: nothing in the map matches: {landmark}")
+    console().print(f"see {picture}")
+    raise typer.Exit(not places)

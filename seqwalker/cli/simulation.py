@@ -1,0 +1,64 @@
+"""One instruction in simulation, with its progress, video, record and map."""
+
+from contextlib import ExitStack, closing
+from pathlib import Path
+
+from seqwalker.config import Config
+from seqwalker.display.picture import Painter
+from seqwalker.display.terminal import console, following
+from seqwalker.display.video import Video
+from seqwalker.geometry import Frame
+from seqwalker.mapping.map_file import has_map, load_map, save_map
+from seqwalker.options import parse_start, scene_name
+from seqwalker.reading import read_instruction
+from seqwalker.record import RunRecord, StepRecord
+from seqwalker.sim.mesh import MeshSimulator, load_scene
+
+SIMULATED_FRAME = "map"
+
+
+def simulate(
+    instruction: str,
+    config: Config,
+    scene: str,
+    start: str,
+    map_folder: Path | None,
+    out: Path,
+    *,
+    video: bool,
+) -> RunRecord:
+    # Whatever can be refused is checked before the models load.
+    whose = config, scene_name(scene), SIMULATED_FRAME
+    saved = load_map(map_folder, *whose) if map_folder and has_map(map_folder) else None
+    reading = read_instruction(instruction, config, saved.names if saved else ())
+    pose = parse_start(start)
+    simulator = MeshSimulator(load_scene(scene), config)
+    simulator.reset(pose)
+    for folder in (out, map_folder or out):
+        folder.mkdir(parents=True, exist_ok=True)
+
+    from seqwalker.agent import make_agent
+    from seqwalker.sim.drive import drive
+
+    agent = make_agent(config)
+    agent.mapper.map = saved or agent.mapper.map
+    lines = reading.task_lines or reading.phrases
+    painter = Painter(lines, config.map.labels, config.perception.labels)
+    for declined in reading.itinerary.declined:
+        console().print(declined)
+    for earlier in ("run.mp4", "run.json"):
+        (out / earlier).unlink(missing_ok=True)
+    with ExitStack() as stack:
+        if map_folder:
+            stack.callback(save_map, agent.mapper.map, map_folder, *whose)
+        film = stack.enter_context(closing(Video(out / "run.mp4"))) if video else None
+        report = stack.enter_context(following(lines))
+
+        def watch(number: int, frame: Frame, step: StepRecord) -> None:
+            report(number, step.line, step.mode.value, step.action.value)
+            if film:
+                film.add(painter.paint(frame.rgb, agent.mapper.map, step))
+
+        record = drive(agent, simulator, instruction, watch)
+        record.write(out / "run.json")
+    return record

@@ -1,0 +1,94 @@
+"""The map from above, with +y up."""
+
+import colorsys
+from collections.abc import Iterator, Sequence
+
+import cv2
+import numpy as np
+from PIL import Image, ImageDraw, ImageFont
+
+from seqwalker.geometry import Point, Pose
+from seqwalker.mapping.scene_map import SceneMap
+from seqwalker.messages import Place
+
+MIN_VIEW_M = 9.0
+MIN_NAMED_CELLS = 10
+ARROW = ((0, 0.4), (2.4, 0.3), (3.14, 0.08), (-2.4, 0.3))
+"""The robot's outline, as bearings and distances."""
+
+PAPER, INK, MARK, PATH = (24, 26, 32), (235, 235, 235), (255, 205, 70), (225, 50, 50)
+OCCUPANCY_COLOURS = np.array([(70, 74, 84), (232, 232, 226), (15, 15, 18)], np.uint8)
+LABEL_COLOURS = np.array(
+    [np.multiply(colorsys.hsv_to_rgb(n * 0.618 % 1, 0.7, 0.85), 255) for n in range(256)], np.uint8
+)
+
+
+class MapView:
+    """A square `image` of all that is known, and of any points `also`, to draw on."""
+
+    def __init__(
+        self, scene_map: SceneMap, side: int, *, labelled: bool, also: Sequence[Point] = ()
+    ) -> None:
+        self._map = scene_map
+        known = np.argwhere(scene_map.occupancy)[:, ::-1]
+        known = np.vstack([known, scene_map.cell_of(np.reshape(also, (-1, 2)))])
+        low, high = known.min(axis=0), known.max(axis=0)
+        scale = side / max(1.08 * (high - low).max(), MIN_VIEW_M / scene_map.cell_m)
+        self._zoom = np.array([scale, -scale])
+        self._shift = side / 2 - self._zoom * (low + high) / 2
+
+        colours, labels = OCCUPANCY_COLOURS[scene_map.occupancy], scene_map.labels
+        if labelled:
+            colours = np.where(labels[..., None], LABEL_COLOURS[labels], colours)
+        to_image = np.column_stack([np.diag(self._zoom), self._shift])
+        unknown = OCCUPANCY_COLOURS[0].tolist()
+        self.image = Image.fromarray(
+            cv2.warpAffine(
+                colours, to_image, (side, side), flags=cv2.INTER_NEAREST, borderValue=unknown
+            )
+        )
+        self._draw, self._font = ImageDraw.Draw(self.image), ImageFont.load_default(side // 40)
+        self._written: list[tuple[float, float, float, float]] = []
+
+    def write_names(self, labels: Sequence[str]) -> None:
+        """Users' own names come first, where there is no room for all."""
+        for name, (x, y, _) in self._map.names.items():
+            self._write(name, (x, y), MARK)
+        for label, point in self._label_centres():
+            self._write(labels[label], point, INK)
+
+    def draw_robot(self, path: Sequence[Point], pose: Pose) -> None:
+        self._draw.line(self._pixels(path), PATH, 3, "curve")
+        arrow = [pose.turned(turn).advanced(reach_m).xy for turn, reach_m in ARROW]
+        self._draw.polygon(self._pixels(arrow), MARK, PAPER)
+
+    def mark_places(self, title: str, places: Sequence[Place]) -> None:
+        for number, place in enumerate(places, 1):
+            for point in place.points:
+                self._draw.circle(self._pixels([point[:2]]), 0.8 * self._zoom[0], PATH)
+            self._write(str(number), (place.xy[0], place.xy[1] + 0.5), MARK)
+        self._draw.text((12, 10), title, INK, self._font, stroke_width=2, stroke_fill=PAPER)
+
+    def _pixels(self, points: Sequence[Point]) -> list[float]:
+        cells = np.array(points) / self._map.cell_m - self._map.first_cell
+        return list((cells * self._zoom + self._shift).ravel())
+
+    def _write(self, text: str, point: Point, colour: tuple[int, int, int]) -> None:
+        """Unless it would cover other text."""
+        x, y = self._pixels([point])
+        box = left, top, right, bottom = self._draw.textbbox((x, y), text, self._font, "mm")
+        if any(left < r and lf < right and top < b and t < bottom for lf, t, r, b in self._written):
+            return
+        self._draw.text((x, y), text, colour, self._font, "mm", stroke_width=2, stroke_fill=PAPER)
+        self._written.append(box)
+
+    def _label_centres(self) -> Iterator[tuple[int, Point]]:
+        """The middle of each label's largest patch, for the commonest label first."""
+        labels = self._map.labels
+        counts = np.bincount(labels.ravel())[1:]
+        for label in np.argsort(-counts)[: (counts >= MIN_NAMED_CELLS).sum()].tolist():
+            mask = cv2.dilate((labels == label + 1).view(np.uint8), np.ones((3, 3), np.uint8))
+            _, _, stats, centres = cv2.connectedComponentsWithStats(mask)
+            cell = centres[1 + stats[1:, cv2.CC_STAT_AREA].argmax()]
+            x, y = (cell + self._map.first_cell) * self._map.cell_m
+            yield label, (x, y)
