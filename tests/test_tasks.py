@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 
 from seqwalker.language import lexicon
 from seqwalker.language.reader import read_tasks
-from seqwalker.language.tasks import Landmark, Verb
+from seqwalker.language.tasks import Itinerary, Landmark, Task, Verb
 from seqwalker.perception.phrases import MAX_CHARACTERS, cut_phrases
 
 
@@ -155,6 +155,26 @@ def test_kinds_of_landmark(text, landmark):
     assert [task.landmark for task in read(text).tasks] == [landmark]
 
 
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Explore.",
+        "explore the flat",
+        "Please map the house.",
+        "Go and explore!",
+        "Have a look around the whole place.",
+        "Could you build a map of my home?",
+    ],
+)
+def test_exploring_needs_no_landmark(text):
+    assert read(text) == Itinerary((Task(Verb.EXPLORE, 0),))
+
+
+@pytest.mark.parametrize("text", ["Explore the kitchen.", "Go to the kitchen and explore."])
+def test_exploring_a_room_is_a_visit(text):
+    assert brief(text) == "kitchen"
+
+
 def test_a_users_own_name_is_taken_as_written():
     names = ["Sofaa by the sea", "time out"]
     tasks = read("Go to sofaa by the sea, then time out.", names).tasks
@@ -195,7 +215,7 @@ def test_any_text_gives_sound_tasks_or_a_reason(phrases):
     assert itinerary.tasks or itinerary.declined
     for task in itinerary.tasks:
         assert 0 <= task.phrase < len(phrases)
-        assert task.landmark or task.verb in (Verb.TURN, Verb.MOVE, Verb.RETURN, Verb.LEAVE)
+        assert task.landmark or task.verb not in (Verb.GO_TO, Verb.PASS, Verb.ENTER, Verb.NAME)
         assert task.landmark is None or task.landmark.text.strip()
         assert "\n" not in str(task)
 

@@ -29,6 +29,17 @@ _WANTED = (
     r"|you (?:are (?:needed|wanted)|(?:should|will) be(?! \w+ing))|is(?= the| my)"
     r"|(?:(?:the|your) )?(?:\w+ )?(?:stop|destination|goal|target)s? (?:is|are|will be|should be)"
 )
+_HOME = (
+    r"(?:all (?:of )?)?(?:the|my|our|this|your) (?:whole |entire |new |rest of the )?"
+    r"(?:house|home|flat|apartment|place|building|surroundings)"
+    r"|every room|each room|(?:all|all of) the rooms|all rooms|everywhere|everything"
+)
+_EXPLORES = (
+    r"(?:(?:go|start|begin|keep) )?(?:explor(?:e|ing)(?: around)?|(?:build|make|draw) a map"
+    rf"|(?:explor(?:e|ing)|map(?:ping)?(?: out)?|scan|survey|tour|learn|get to know|visit"
+    r"|(?:build|make|draw) a map of|(?:look|wander|roam)(?:ing)?(?: all)?(?: a?round| over)?)"
+    rf" (?:{_HOME})|mapping)(?: a (?:little|bit)| for (?:me|us|a while))?$"
+)
 _ENDS_AS_GOAL = re.compile(
     r"(?:^| )(?:(?:is|will be) (?:(?:the|your) (?:\w+ )?(?:stop|destination|goal)"
     r"|where (?:i (?:\w+ )?(?:want|need|like) you|you (?:\w+ ){0,2}(?:stop|wait|end|finish|go)).*)"
@@ -87,7 +98,10 @@ def _statement(cursor: Cursor, reading: Reading) -> None:
     cursor.take(r"you(?= (?:go|walk|turn|stop|wait|head|take|enter|exit|pass)\b)")
     cursor.take(r"you (?:are|will be)(?= going to the| heading)")
     self_talk = _SELF_TALK.fullmatch(cursor.word) and cursor.word not in lexicon.VERBS
-    if cursor.take(_WANTED):
+    if cursor.take(_EXPLORES):
+        reading.verb = "explore"
+        reading.add(Verb.EXPLORE)
+    elif cursor.take(_WANTED):
         reading.verb = "visit"
         read_path(cursor, reading)
     elif goal := _ENDS_AS_GOAL.search(cursor.text) or (

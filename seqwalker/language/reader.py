@@ -71,6 +71,8 @@ def _joined(readings: list[Reading]) -> list[Task]:
                 resolved = replace(task, landmark=with_noun(one, earlier)) if earlier else None
             elif task.landmark and task.verb is Verb.GO_TO:
                 resolved = _unless_in_sight(task, task.landmark, reading, tasks)
+            elif reading.clause.text == "explore" and earlier and earlier.kind == "room":
+                resolved = None  # "Go to the kitchen and explore" is about the kitchen.
             if resolved:
                 _append(tasks, resolved)
                 earlier = resolved.landmark or earlier
