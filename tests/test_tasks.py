@@ -6,7 +6,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from seqwalker.language import lexicon
+from seqwalker.language import grammar
 from seqwalker.language.reader import read_tasks
 from seqwalker.language.tasks import Itinerary, Landmark, Task, Verb
 from seqwalker.perception.phrases import MAX_CHARACTERS, cut_phrases
@@ -203,7 +203,7 @@ def test_a_task_knows_its_phrase():
     assert [task.phrase for task in tasks] == [2, 1]
 
 
-WORDS = sorted(lexicon.VERBS | lexicon.FUNCTION_WORDS)
+WORDS = sorted(grammar.VERBS | grammar.FUNCTION_WORDS)
 COMMON = ["go to", "the", "bed", "kitchen", "door", "one", ",", "2", "steps", "no wait", "this is"]
 PHRASES = st.lists(st.sampled_from(WORDS) | st.sampled_from(COMMON), max_size=14).map(" ".join)
 

@@ -6,9 +6,9 @@ A task made from an aside costs a search of the whole house, so doubt counts aga
 import re
 from dataclasses import replace
 
-from seqwalker.language import lexicon
+from seqwalker.language import grammar
 from seqwalker.language.cursor import words
-from seqwalker.language.reading import IT, NOT_UNDERSTOOD, Reading
+from seqwalker.language.drafts import IT, NOT_UNDERSTOOD, Draft
 from seqwalker.language.spelling import is_english
 from seqwalker.language.tasks import Verb
 
@@ -16,60 +16,60 @@ IN_SEQUENCE = words("then first next finally last lastly after before earlier en
 _OWN_DOINGS = re.compile(r"(?:i|we) (?:will|was|were|went|(?:\w+ ){1,2}to \w+)\b")
 
 
-def drop_narration(readings: list[Reading]) -> None:
+def drop_narration(drafts: list[Draft]) -> None:
     """In "I have to cook and clean the kitchen", the cleaning is the speaker's."""
     narrating = False
-    for reading in readings:
-        links, text = reading.clause.links, reading.clause.text
+    for draft in drafts:
+        links, text = draft.clause.links, draft.clause.text
         if narrating and "and" in links and not links & words("request please opening , so"):
-            named = next((task.landmark for task in reading.tasks if task.landmark != IT), None)
-            reading.mention = named or reading.mention
-            reading.tasks, reading.declined, reading.verb, reading.bare = [], [], "", False
+            named = next((task.landmark for task in draft.tasks if task.landmark != IT), None)
+            draft.mention = named or draft.mention
+            draft.tasks, draft.declined, draft.verb, draft.bare = [], [], "", False
         else:
-            narrating = not reading.tasks and "you" not in text and bool(_OWN_DOINGS.match(text))
+            narrating = not draft.tasks and "you" not in text and bool(_OWN_DOINGS.match(text))
 
 
-def drop_stray_nouns(readings: list[Reading]) -> None:
+def drop_stray_nouns(drafts: list[Draft]) -> None:
     """Keep bare nouns that are items of a list, and drop those such as "Movie marathon!"."""
-    has_orders = any(r.verb and any(t.landmark != IT for t in r.tasks) for r in readings)
-    has_familiar = any(t.landmark and t.landmark.is_familiar for r in readings for t in r.tasks)
-    for at, reading in enumerate(readings):
-        if not reading.bare:
+    has_orders = any(r.verb and any(t.landmark != IT for t in r.tasks) for r in drafts)
+    has_familiar = any(t.landmark and t.landmark.is_familiar for r in drafts for t in r.tasks)
+    for at, draft in enumerate(drafts):
+        if not draft.bare:
             continue
-        links = reading.clause.links
-        before = readings[at - 1] if at and readings[at - 1].tasks else None
+        links = draft.clause.links
+        before = drafts[at - 1] if at and drafts[at - 1].tasks else None
         after_item = before is not None and before.bare
-        in_list = after_item or any(later.bare for later in readings[at + 1 : at + 2])
+        in_list = after_item or any(later.bare for later in drafts[at + 1 : at + 2])
         follows = before is not None and "opening" not in links
         if "heading" in links or ({"exclaimed", "opening"} <= links and has_orders):
             is_item = False
-        elif _is_plainly_item(reading):
+        elif _is_plainly_item(draft):
             is_item = True
         elif has_orders:
-            is_item = follows and _continues_list(reading, in_list)
+            is_item = follows and _continues_list(draft, in_list)
         else:
-            is_item = not (has_familiar and _is_exclamation_or_name(reading, at))
+            is_item = not (has_familiar and _is_exclamation_or_name(draft, at))
         if not is_item:
             if after_item and not links & {"exclaimed", "heading"}:
-                reading.decline(NOT_UNDERSTOOD)
-            reading.mention, reading.tasks, reading.bare = reading.tasks[0].landmark, [], False
+                draft.decline(NOT_UNDERSTOOD)
+            draft.mention, draft.tasks, draft.bare = draft.tasks[0].landmark, [], False
         elif before and follows and before.tasks[-1].verb is Verb.PASS and not links & IN_SEQUENCE:
-            reading.tasks = [replace(task, verb=Verb.PASS) for task in reading.tasks]
+            draft.tasks = [replace(task, verb=Verb.PASS) for task in draft.tasks]
 
 
-def _is_plainly_item(reading: Reading) -> bool:
-    place = reading.tasks[0].landmark or IT
-    is_led_in = reading.clause.links & IN_SEQUENCE - {"too", "also"}
+def _is_plainly_item(draft: Draft) -> bool:
+    place = draft.tasks[0].landmark or IT
+    is_led_in = draft.clause.links & IN_SEQUENCE - {"too", "also"}
     return bool(is_led_in) or (place.is_familiar and not place.is_loose)
 
 
-def _continues_list(reading: Reading, in_list: bool) -> bool:
-    determined = reading.clause.text.split()[0] in lexicon.DETERMINERS
-    return in_list or len(reading.tasks) > 1 or (determined and "and" in reading.clause.links)
+def _continues_list(draft: Draft, in_list: bool) -> bool:
+    determined = draft.clause.text.split()[0] in grammar.DETERMINERS
+    return in_list or len(draft.tasks) > 1 or (determined and "and" in draft.clause.links)
 
 
-def _is_exclamation_or_name(reading: Reading, at: int) -> bool:
+def _is_exclamation_or_name(draft: Draft, at: int) -> bool:
     """As in "Doorbell! Front door." and "Rosie, fridge then bed"."""
-    text = reading.clause.text
+    text = draft.clause.text
     is_name = at == 0 and " " not in text and not is_english(text)
-    return is_name or {"exclaimed", "opening"} <= reading.clause.links
+    return is_name or {"exclaimed", "opening"} <= draft.clause.links

@@ -3,7 +3,7 @@
 import re
 from dataclasses import dataclass
 
-from seqwalker.language import lexicon, nouns
+from seqwalker.language import grammar, nouns
 from seqwalker.language.cursor import Cursor, one_of, words
 
 MAX_WORDS = 80
@@ -45,7 +45,7 @@ _REQUEST = (
     r"|your (?:job|task|mission) is to|be a \w+ and|do me a favou?r and"
     r"|(?:start|begin) by(?= \w+ing)"
 )
-_CARRIES_ON = lexicon.DETERMINERS - {"that", "this"} | words(
+_CARRIES_ON = grammar.DETERMINERS - {"that", "this"} | words(
     """to you i we they he she not will would should can could must is are am be have has of
     please never do does let us people"""
 )
@@ -58,7 +58,7 @@ _TRAILING = {
 }
 """Words that may close a clause, and the links that they stand for."""
 _LIGHT = words("go come keep continue start begin stop finish carry")
-_OBJECT = rf"{one_of(lexicon.DETERMINERS | lexicon.PRONOUNS)}|up|on|off|left|right|to|by|at|in"
+_OBJECT = rf"{one_of(grammar.DETERMINERS | grammar.PRONOUNS)}|up|on|off|left|right|to|by|at|in"
 
 
 @dataclass(frozen=True)
@@ -94,7 +94,7 @@ def cut_clauses(text: str, phrase: int, exclaimed: bool = False) -> list[Clause]
             if len(body) > 1 and body[-1] in ("is", "comes") and links & {"first", "next", "last"}:
                 body.pop()
         marks = {"opening": not clauses, "heading": cursor.word == ":", "exclaimed": exclaimed}
-        marks["unpaused"] = cursor.word in lexicon.VERBS
+        marks["unpaused"] = cursor.word in grammar.VERBS
         links |= {mark for mark, holds in marks.items() if holds}
         clauses.append(Clause(" ".join(body), phrase, frozenset(links - {""})))
     return clauses
@@ -149,42 +149,42 @@ def _opens_clause(cursor: Cursor, body: list[str]) -> bool:
             return True
         if after and "where" in body and body[-1] not in nouns.KNOWN:
             # "Where I sit and read" is one purpose.
-            goes_on = lexicon.VERBS - lexicon.HANDLING - {"watch"} | lexicon.FUNCTION_WORDS
+            goes_on = grammar.VERBS - grammar.HANDLING - {"watch"} | grammar.FUNCTION_WORDS
             return after[1] in goes_on
         return not after or _follows_and(after[1], cursor)
     if cursor.sees(r"do not|not (?:the|to|my|in|that)|actually|finally|i (?:am|will|need|want)"):
-        return before not in lexicon.AUXILIARIES | {"where", "somewhere", "place", "that"}
+        return before not in grammar.AUXILIARIES | {"where", "somewhere", "place", "that"}
     return _is_new_command(cursor, body)
 
 
 def _follows_and(word: str, cursor: Cursor) -> bool:
     """Whether "and" joins two clauses, and not two nouns."""
-    if word in lexicon.NOUN_LIKE:
+    if word in grammar.NOUN_LIKE:
         return not (after := cursor.sees(r"\S+ \S+ (\S+)")) or not nouns.is_in(
             after[1], nouns.KNOWN
         )
-    if word in lexicon.DETERMINERS:
+    if word in grammar.DETERMINERS:
         return bool(cursor.sees(r"(?:\S+ ){3,5}(?:is|are|will|should)|and a (?:left|right)"))
     unknown_verb = cursor.sees(r"and \w+ (?:the|my|me|it)") and not nouns.is_in(word, nouns.KNOWN)
-    return word in lexicon.BASE_FORM or word in lexicon.FUNCTION_WORDS or bool(unknown_verb)
+    return word in grammar.BASE_FORM or word in grammar.FUNCTION_WORDS or bool(unknown_verb)
 
 
 def _is_new_command(cursor: Cursor, body: list[str]) -> bool:
     """Whether a verb that nothing leads in to starts a clause, as it does in speech."""
     word, before = cursor.word, body[-1]
-    verb = lexicon.BASE_FORM.get(word)
-    if verb is None or before in _CARRIES_ON or lexicon.BASE_FORM.get(before) in _LIGHT:
+    verb = grammar.BASE_FORM.get(word)
+    if verb is None or before in _CARRIES_ON or grammar.BASE_FORM.get(before) in _LIGHT:
         return False
     if word != verb:
         moving = words("pass turn keep stop go walk enter exit head leave take stay")
         is_gerund = word.endswith("ing") and verb in moving and before not in ("by", "for")
         return is_gerund and bool(cursor.sees(rf"\S+ (?:{_OBJECT}|through|past|into)"))
     if word in ("turn", "exit") and (
-        before in ("left", "right", "degree") or before in lexicon.ORDINALS
+        before in ("left", "right", "degree") or before in grammar.ORDINALS
     ):
         return bool(cursor.sees(r"turn (?:left|right|around)|exit the"))
-    if word == "stop" and before in lexicon.ORDINALS:
+    if word == "stop" and before in grammar.ORDINALS:
         return bool(cursor.sees(r"stop (?:at|by|in|near|next)"))
-    if word in lexicon.NOUN_LIKE:
+    if word in grammar.NOUN_LIKE:
         return word in ("head", "park", "swing") and bool(cursor.sees(r"\S+ (?:to|by|over|for)"))
     return "where" not in body[-4:]

@@ -1,12 +1,12 @@
 """Read a clause that starts with a verb."""
 
-from seqwalker.language import lexicon, nouns
+from seqwalker.language import grammar, nouns
 from seqwalker.language.cursor import Cursor, words
+from seqwalker.language.drafts import CANNOT, IT, NOT_UNDERSTOOD, WHICH_WAY, Draft
 from seqwalker.language.landmarks import NEAR, take_landmark
 from seqwalker.language.noun_phrases import MAX_DEPTH
 from seqwalker.language.paths import START, read_path
 from seqwalker.language.places import is_place
-from seqwalker.language.reading import CANNOT, IT, NOT_UNDERSTOOD, WHICH_WAY, Reading
 from seqwalker.language.remarks import take_mention
 from seqwalker.language.tasks import Verb
 
@@ -38,66 +38,66 @@ def starts_with_verb(cursor: Cursor) -> bool:
     word = cursor.word
     if word == "back":
         return cursor.sees(r"back (?:up|away|off)(?! to)") is not None
-    if word not in lexicon.BASE_FORM:
+    if word not in grammar.BASE_FORM:
         return bool(
             cursor.sees(rf"(?:do|try) (?:the|a (?:180|360|uturn))|{_LOOKS_INTO}|{_CAUTIONS}")
         )
-    if word not in lexicon.NOUN_LIKE and lexicon.BASE_FORM[word] not in lexicon.HANDLING | {"sit"}:
+    if word not in grammar.NOUN_LIKE and grammar.BASE_FORM[word] not in grammar.HANDLING | {"sit"}:
         return not cursor.sees(r"\S+ (?:is|are|was)|walk in closet")
     # "Washing machine", "water leak" and "work calls" do not begin with verbs.
     if not (after := cursor.sees(r"\S+ (\S+)")):
         return word not in nouns.THINGS
-    follows_verb = lexicon.FUNCTION_WORDS - lexicon.AUXILIARIES | words("back round")
-    return after[1] in follows_verb or after[1] in lexicon.NUMBERS or after[1][0].isdigit()
+    follows_verb = grammar.FUNCTION_WORDS - grammar.AUXILIARIES | words("back round")
+    return after[1] in follows_verb or after[1] in grammar.NUMBERS or after[1][0].isdigit()
 
 
-def read_command(cursor: Cursor, reading: Reading) -> None:
+def read_command(cursor: Cursor, draft: Draft) -> None:
     while True:
         if cursor.sees(_CAUTIONS):
             return
         if cursor.take(_LOOKS_INTO):
-            reading.verb, reading.incidental = "check", True
-            reading.add(Verb.GO_TO, take_mention(cursor) or IT)
+            draft.verb, draft.incidental = "check", True
+            draft.add(Verb.GO_TO, take_mention(cursor) or IT)
             return
         # In "once you get the table", a "to" is missing.
-        operates = cursor.sees(_OPERATES) and not reading.clause.is_timing
+        operates = cursor.sees(_OPERATES) and not draft.clause.is_timing
         keeps_aside = cursor.sees(r"put .* (?:(?:on|to) your (?:left|right)|behind you)")
         word = "go" if cursor.take(_GUIDES) else cursor.next()
-        reading.verb = lexicon.BASE_FORM.get(word, word)
-        if operates or (reading.verb in lexicon.HANDLING and not keeps_aside):
-            _handling(cursor, reading)
+        draft.verb = grammar.BASE_FORM.get(word, word)
+        if operates or (draft.verb in grammar.HANDLING and not keeps_aside):
+            _handling(cursor, draft)
             return
         start = cursor.at
         cursor.take("to|on|by")
         is_noun = cursor.sees(r"back|exit$") or cursor.word.endswith("ed")
-        if reading.verb not in _LEADS_TO_VERB or is_noun or not starts_with_verb(cursor):
+        if draft.verb not in _LEADS_TO_VERB or is_noun or not starts_with_verb(cursor):
             cursor.at = start
             break
-    if reading.clause.is_timing and reading.verb in ("get", "make"):
+    if draft.clause.is_timing and draft.verb in ("get", "make"):
         cursor.take("it")
-        reading.verb = "reach"
-    read_path(cursor, reading)
-    is_idle = reading.verb in ("keep", "hurry", "report") or reading.clause.is_timing
-    is_idle |= "heading" in reading.clause.links
-    if not (reading.tasks or reading.declined or is_idle):
-        reading.decline(WHICH_WAY if reading.verb in lexicon.TURNING else NOT_UNDERSTOOD)
+        draft.verb = "reach"
+    read_path(cursor, draft)
+    is_idle = draft.verb in ("keep", "hurry", "report") or draft.clause.is_timing
+    is_idle |= "heading" in draft.clause.links
+    if not (draft.tasks or draft.declined or is_idle):
+        draft.decline(WHICH_WAY if draft.verb in grammar.TURNING else NOT_UNDERSTOOD)
 
 
-def _handling(cursor: Cursor, reading: Reading) -> None:
+def _handling(cursor: Cursor, draft: Draft) -> None:
     """The robot has no hands, but it can still go where the job is."""
-    reading.decline(CANNOT)
-    reading.verb = "handle"
+    draft.decline(CANNOT)
+    draft.verb = "handle"
     cursor.take_all(r"up|on|off|out|down|me|us")
     start = cursor.at
     thing = take_landmark(cursor, MAX_DEPTH)
     if thing and thing.is_familiar and not thing.is_loose:
         cursor.at = start
-        reading.add(Verb.GO_TO, take_landmark(cursor))
+        draft.add(Verb.GO_TO, take_landmark(cursor))
     while cursor:
         if cursor.take(START) or cursor.take(r"here|to me|back$"):
-            reading.add(Verb.RETURN)
+            draft.add(Verb.RETURN)
         elif cursor.take(rf"from|off(?: of)?|out of|to(?= the| my)|into|onto|{NEAR}"):
             if (place := take_landmark(cursor)) and is_place(place) and not place.is_loose:
-                reading.add(Verb.GO_TO, place)
+                draft.add(Verb.GO_TO, place)
         else:
             cursor.next()

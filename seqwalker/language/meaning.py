@@ -2,16 +2,16 @@
 
 import re
 
-from seqwalker.language import lexicon, nouns
+from seqwalker.language import grammar, nouns
 from seqwalker.language.clauses import Clause
 from seqwalker.language.commands import read_command, starts_with_verb
 from seqwalker.language.cursor import Cursor, one_of, words
+from seqwalker.language.drafts import IT, NO_DETOURS, NOT_UNDERSTOOD, Draft
 from seqwalker.language.landmarks import take_landmark, take_landmarks, take_qualifiers
 from seqwalker.language.naming import take_naming
 from seqwalker.language.noun_phrases import ONE
 from seqwalker.language.paths import START, read_path
 from seqwalker.language.places import is_place
-from seqwalker.language.reading import IT, NO_DETOURS, NOT_UNDERSTOOD, Reading
 from seqwalker.language.remarks import take_mention
 from seqwalker.language.tasks import Landmark, Verb
 
@@ -21,7 +21,7 @@ _NEGATION = (
     r"(?:you )?(?:(?:do|should|must|will|need|can) not|never(?! mind))(?: need to| have to)?"
     r"(?: (?:bother|worry)(?: with| about)?)?|no need (?:to|for)|never mind|not|except(?: for)?"
     r"|(?:i|we) do not (?:want|need) you(?: to(?! the))?"
-    rf"|{_AVOIDANCE}|(?:skipping|leave out|{one_of(lexicon.CANCELLING)})(?: about)?"
+    rf"|{_AVOIDANCE}|(?:skipping|leave out|{one_of(grammar.CANCELLING)})(?: about)?"
 )
 _WANTED = (
     r"(?:i|we) (?:\w+ )?(?:need|want|like|expect|see) you|where (?:is|are)|up is|comes"
@@ -49,9 +49,9 @@ _COMES_ALONGSIDE = re.compile(
     r" (?:is|are) (?:\w+ )?(?:(?:on|to) (?:your|the) (?:left|right)|ahead|in front of you)"
 )
 _STARTS_PATH = (
-    rf"{one_of(lexicon.PREPOSITIONS)}|left|right|straight|forward|back(?= to|$| here| into| over)"
+    rf"{one_of(grammar.PREPOSITIONS)}|left|right|straight|forward|back(?= to|$| here| into| over)"
     r"|(?:a |an |another )?(?:\w+ )?(?:left|right)$|(?:a|another) (?:\w+ )?(?:left|right)"
-    rf"|(?:[0-9.]+|{one_of(frozenset(lexicon.NUMBERS))}) (?:m|met\w+|feet|ft|steps?|degrees)"
+    rf"|(?:[0-9.]+|{one_of(frozenset(grammar.NUMBERS))}) (?:m|met\w+|feet|ft|steps?|degrees)"
 )
 _SELF_TALK = re.compile(
     r"(?!(?:keep|pass|stopp|turn|walk|stay|follow|enter|exit|end|finish|start|mov"
@@ -65,69 +65,69 @@ _FINITE = re.compile(
 )
 
 
-def read_clause(clause: Clause) -> Reading:
-    reading, cursor = Reading(clause), Cursor(clause.text)
-    if not cursor or take_naming(cursor, reading):
-        return reading
-    if _describes(cursor, reading):
-        return reading
+def read_clause(clause: Clause) -> Draft:
+    draft, cursor = Draft(clause), Cursor(clause.text)
+    if not cursor or take_naming(cursor, draft):
+        return draft
+    if _describes(cursor, draft):
+        return draft
     if "of" in clause.links or cursor.take(_NEGATION):
-        _refusal(cursor, reading)
+        _refusal(cursor, draft)
     elif clause.links & _REASON and not clause.links & {"request", "then"}:
-        reading.mention = take_mention(cursor)
+        draft.mention = take_mention(cursor)
     else:
-        _statement(cursor, reading)
-    return reading
+        _statement(cursor, draft)
+    return draft
 
 
-def _describes(cursor: Cursor, reading: Reading) -> bool:
+def _describes(cursor: Cursor, draft: Draft) -> bool:
     """As in "it is the one by the window", which may be about the task before."""
-    if cursor.take(r"it (?:is|should be|will be)(?: the one)?") and not reading.clause.is_timing:
+    if cursor.take(r"it (?:is|should be|will be)(?: the one)?") and not draft.clause.is_timing:
         detail = take_qualifiers(cursor, Landmark(ONE))
         if detail.near and not cursor:
-            reading.detail, reading.mention = detail, detail.near[0]
+            draft.detail, draft.mention = detail, detail.near[0]
             return True
     cursor.at = 0
     return False
 
 
-def _statement(cursor: Cursor, reading: Reading) -> None:
-    clause = reading.clause
+def _statement(cursor: Cursor, draft: Draft) -> None:
+    clause = draft.clause
     if clause.is_timing:
         cursor.take_all(r"you|have|are|can|will|just|finally|(?:done|finished)(?: with)?")
     cursor.take(r"you(?= (?:go|walk|turn|stop|wait|head|take|enter|exit|pass)\b)")
     cursor.take(r"you (?:are|will be)(?= going to the| heading)")
-    self_talk = _SELF_TALK.fullmatch(cursor.word) and cursor.word not in lexicon.VERBS
+    self_talk = _SELF_TALK.fullmatch(cursor.word) and cursor.word not in grammar.VERBS
     if cursor.take(_EXPLORES):
-        reading.verb = "explore"
-        reading.add(Verb.EXPLORE)
+        draft.verb = "explore"
+        draft.add(Verb.EXPLORE)
     elif cursor.take(_WANTED):
-        reading.verb = "visit"
-        read_path(cursor, reading)
+        draft.verb = "visit"
+        read_path(cursor, draft)
     elif goal := _ENDS_AS_GOAL.search(cursor.text) or (
         clause.links & {"until", "when", "once"} and _COMES_ALONGSIDE.search(cursor.text)
     ):
-        reading.verb = "visit"
-        read_path(Cursor(cursor.text[: goal.start()]), reading)
+        draft.verb = "visit"
+        read_path(Cursor(cursor.text[: goal.start()]), draft)
     elif not starts_with_verb(cursor):
-        (_fragment if cursor.sees(_STARTS_PATH) else _verbless)(cursor, reading)
+        (_fragment if cursor.sees(_STARTS_PATH) else _verbless)(cursor, draft)
     elif (
         self_talk
         and (clause.links <= {"opening", "just", "exclaimed"})
         and "opening" in clause.links
     ):
-        reading.mention = take_mention(cursor)
+        draft.mention = take_mention(cursor)
     elif cursor.sees("facing") and not clause.is_timing:
         return
     else:
-        read_command(cursor, reading)
+        read_command(cursor, draft)
 
 
-def _fragment(cursor: Cursor, reading: Reading) -> None:
+def _fragment(cursor: Cursor, draft: Draft) -> None:
     """A clause with no verb that starts as a path does: "through the door", "left at the bed"."""
-    links, said = reading.clause.links, set(cursor.rest.split())
-    if said & (lexicon.AUXILIARIES | {"i"}) and "where" not in said:
-        reading.mention = take_mention(cursor)
+    links, said = draft.clause.links, set(cursor.rest.split())
+    if said & (grammar.AUXILIARIES | {"i"}) and "where" not in said:
+        draft.mention = take_mention(cursor)
         return
     opens_next = links & {"and", "then", "before", "after", "unpaused"} or cursor.sees(
         "at the (?!end)\\w+"
@@ -136,36 +136,36 @@ def _fragment(cursor: Cursor, reading: Reading) -> None:
         probe = Cursor(cursor.rest)
         detail = take_qualifiers(probe, Landmark(ONE))
         if not probe:
-            reading.detail = detail
+            draft.detail = detail
             return
     if cursor.rest != "right" or links & {"then", "and", "sorry", "correction"}:
-        read_path(cursor, reading)
+        read_path(cursor, draft)
 
 
-def _verbless(cursor: Cursor, reading: Reading) -> None:
-    start, links = cursor.at, reading.clause.links
+def _verbless(cursor: Cursor, draft: Draft) -> None:
+    start, links = cursor.at, draft.clause.links
     if cursor.take(START) or ("then" in links and cursor.take(r"here$")):
-        reading.add(Verb.RETURN)
+        draft.add(Verb.RETURN)
         return
     places = [] if _FINITE.search(cursor.rest.split("where")[0]) else take_landmarks(cursor)
     if places and not cursor and nouns.head(places[0].text) == ONE and not links & {"then", "and"}:
-        reading.detail = places[0]
+        draft.detail = places[0]
     elif places and all(map(is_place, places)) and cursor.sees(r"$|before|after|via|again|for"):
-        reading.bare = True
+        draft.bare = True
         for place in places:
-            reading.add(Verb.GO_TO, place)
-        read_path(cursor, reading)
+            draft.add(Verb.GO_TO, place)
+        read_path(cursor, draft)
     else:
         cursor.at = start
-        _unknown_verb(cursor, reading)
+        _unknown_verb(cursor, draft)
 
 
-def _unknown_verb(cursor: Cursor, reading: Reading) -> None:
+def _unknown_verb(cursor: Cursor, draft: Draft) -> None:
     """Whatever one does "over to the sofa" is a way of going there."""
     first = cursor.word
     is_remark = (
-        set(cursor.rest.split()) & (lexicon.AUXILIARIES | lexicon.SUBJECTS - {"it"})
-        or first in lexicon.FUNCTION_WORDS | lexicon.CHAT
+        set(cursor.rest.split()) & (grammar.AUXILIARIES | grammar.SUBJECTS - {"it"})
+        or first in grammar.FUNCTION_WORDS | grammar.CHAT
         or nouns.is_in(first, nouns.KNOWN | nouns.ABSTRACT | nouns.LOOSE)
         or re.search(r"(?:ing|[^e]ed|[^s]s)$", first)
     )
@@ -174,27 +174,25 @@ def _unknown_verb(cursor: Cursor, reading: Reading) -> None:
         rf"\S+ {way}(?:to|onto|towards?|into|past|through|between|by|next to|near)"
     ):
         cursor.next()
-        reading.verb = (
-            "go" if cursor.sees(rf"{way}(?!by)\w+") and not cursor.sees("by") else "visit"
-        )
-        read_path(cursor, reading)
+        draft.verb = "go" if cursor.sees(rf"{way}(?!by)\w+") and not cursor.sees("by") else "visit"
+        read_path(cursor, draft)
         return
     has_object = cursor.sees(r"\S+ (?:the|my|a|an|me|it|some|up|out|your)")
-    if (has_object and not is_remark) or cursor.sees("do an?") or "request" in reading.clause.links:
-        reading.decline(NOT_UNDERSTOOD)
-    reading.mention = take_mention(cursor)
+    if (has_object and not is_remark) or cursor.sees("do an?") or "request" in draft.clause.links:
+        draft.decline(NOT_UNDERSTOOD)
+    draft.mention = take_mention(cursor)
 
 
-def _refusal(cursor: Cursor, reading: Reading) -> None:
+def _refusal(cursor: Cursor, draft: Draft) -> None:
     probe = Cursor(cursor.rest)
     said = take_landmark(probe) or take_qualifiers(probe, Landmark(ONE))
     if nouns.head(said.text) == ONE and (said.near or " " in said.text):
         which = said.text.removesuffix(ONE).strip()
         room = (Landmark(which, "room"),) if nouns.head(which) in nouns.ROOMS else ()
-        reading.detail = Landmark(ONE, not_near=said.near + room)
+        draft.detail = Landmark(ONE, not_near=said.near + room)
         return
-    inner = Reading(reading.clause)
+    inner = Draft(draft.clause)
     _statement(Cursor(cursor.rest), inner)
-    reading.refused = [] if inner.verb == "handle" else inner.tasks
-    if Cursor(cursor.text).sees(_AVOIDANCE) and any(t.landmark != IT for t in reading.refused):
-        reading.decline(NO_DETOURS)
+    draft.refused = [] if inner.verb == "handle" else inner.tasks
+    if Cursor(cursor.text).sees(_AVOIDANCE) and any(t.landmark != IT for t in draft.refused):
+        draft.decline(NO_DETOURS)

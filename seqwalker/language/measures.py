@@ -1,6 +1,6 @@
 """Read turns and distances."""
 
-from seqwalker.language import lexicon
+from seqwalker.language import grammar
 from seqwalker.language.cursor import Cursor, one_of
 
 _UNITS_M = {
@@ -12,7 +12,7 @@ _UNITS_M = {
     # A person's step, since it is a person who counts them.
     **dict.fromkeys(("step", "steps", "pace", "paces"), 0.7),
 }
-_WORD = one_of(frozenset(lexicon.NUMBERS))
+_WORD = one_of(frozenset(grammar.NUMBERS))
 _NUMBER = rf"(?:[0-9]*\.?[0-9]+|{_WORD}(?: {_WORD})?)"
 _ROUGHLY = r"(?:(?:for|by|about|around|roughly|approximately|approx|another|just) ){0,3}"
 _DISTANCE = (
@@ -56,4 +56,4 @@ def take_turn_deg(cursor: Cursor, usual_deg: float = 90.0) -> float | None:
 
 
 def _number(text: str) -> float:
-    return float(sum(lexicon.NUMBERS.get(part) or float(part) for part in text.split()))
+    return float(sum(grammar.NUMBERS.get(part) or float(part) for part in text.split()))

@@ -4,7 +4,7 @@ import re
 from dataclasses import replace
 from typing import cast
 
-from seqwalker.language import lexicon, nouns
+from seqwalker.language import grammar, nouns
 from seqwalker.language.cursor import Cursor, one_of, words
 from seqwalker.language.tasks import Landmark, Side
 from seqwalker.language.wording import NAME_MARK
@@ -14,11 +14,11 @@ ONE = "one"
 MAX_DEPTH = 3
 """How far phrases may nest, as in "the lamp on the table by the bed"."""
 _ARTICLE = (
-    rf"{one_of(lexicon.DETERMINERS - {'another'})}|{one_of(frozenset(lexicon.NUMBERS) - {ONE})}"
+    rf"{one_of(grammar.DETERMINERS - {'another'})}|{one_of(frozenset(grammar.NUMBERS) - {ONE})}"
     r"|\d+|(?:one|both|all|each|either) of|both|all|each|every|whichever|very|more|multiple"
     r"|same|immediate|nearby|whole"
 )
-_NO_NAME = lexicon.FUNCTION_WORDS | words(
+_NO_NAME = grammar.FUNCTION_WORDS | words(
     ", : enroute homeward no uturn nearest closest farthest furthest wherever whatever"
 )
 _VERB_FIRST = ("back", "going", "walking", "moving", "even")
@@ -32,9 +32,9 @@ def take_noun(cursor: Cursor, depth: int = 0) -> Landmark | None:
         determined = cursor.at > start
         if cursor.take(r"other|another|different|opposite(?= side| end)"):
             shape = replace(shape, other=True)
-        elif cursor.word in lexicon.ORDINALS and not cursor.sees(r"\w+ to"):
+        elif cursor.word in grammar.ORDINALS and not cursor.sees(r"\w+ to"):
             rank = cursor.next()
-            shape = replace(shape, ordinal=lexicon.ORDINALS[rank], other=rank == "next")
+            shape = replace(shape, ordinal=grammar.ORDINALS[rank], other=rank == "next")
         elif determined and (side := cursor.take(r"(left|right) ?(?:most)?(?! of)")):
             shape = replace(shape, side=cast(Side, side[1]))
         elif not cursor.take(_ARTICLE):

@@ -2,10 +2,10 @@
 
 from dataclasses import replace
 
-from seqwalker.language import lexicon, nouns
+from seqwalker.language import grammar, nouns
 from seqwalker.language.cursor import Cursor, words
+from seqwalker.language.drafts import IT, Draft
 from seqwalker.language.landmarks import NEAR, take_landmarks
-from seqwalker.language.reading import IT, Reading
 from seqwalker.language.tasks import Landmark, Task, Verb
 
 _TOWARD = r"to|towards?|onto|in the direction of|as far as"
@@ -32,9 +32,9 @@ def take_places(cursor: Cursor) -> list[Landmark]:
     if cursor.take(r"it|them|there|(?:that|this|those)(?: spot| place| point)?$"):
         cursor.take(r"on (?:the|your) (?:left|right)")
         return [IT]
-    is_verb = cursor.word in lexicon.VERBS - lexicon.NOUN_LIKE or (
+    is_verb = cursor.word in grammar.VERBS - grammar.NOUN_LIKE or (
         cursor.sees(r"\w+ (?:the|my|a|me|it|up|some)")
-        and cursor.word not in lexicon.FUNCTION_WORDS
+        and cursor.word not in grammar.FUNCTION_WORDS
         and not nouns.is_in(cursor.word, nouns.KNOWN)
     )
     places = [] if is_verb else [place for place in take_landmarks(cursor) if is_place(place)]
@@ -47,54 +47,54 @@ def is_place(landmark: Landmark) -> bool:
     return landmark.kind == "purpose" or landmark.named or not nouns.is_vague(landmark.text)
 
 
-def take_prepositional(cursor: Cursor, reading: Reading) -> bool:
+def take_prepositional(cursor: Cursor, draft: Draft) -> bool:
     start = cursor.at
     for pattern, verb in _PREPOSITIONS:
         if found := cursor.take(pattern):
-            preposition, determined = found[0].strip(), cursor.word in lexicon.DETERMINERS
-            is_reason = reading.has_arrived and preposition == "to" and cursor.word in lexicon.VERBS
+            preposition, determined = found[0].strip(), cursor.word in grammar.DETERMINERS
+            is_reason = draft.has_arrived and preposition == "to" and cursor.word in grammar.VERBS
             places = [] if is_reason else take_places(cursor)
             # With nothing to mark a noun, the word in "to the sofa to relax" is a verb.
-            if places and (determined or not reading.has_arrived or places[0].is_familiar):
-                if reading.verb in _ONLY_AFTER.get(preposition, {reading.verb}):
-                    _add_by(reading, preposition, verb, places)
+            if places and (determined or not draft.has_arrived or places[0].is_familiar):
+                if draft.verb in _ONLY_AFTER.get(preposition, {draft.verb}):
+                    _add_by(draft, preposition, verb, places)
                 return True
         cursor.at = start
     return False
 
 
-def add_place(reading: Reading, verb: Verb, place: Landmark) -> None:
+def add_place(draft: Draft, verb: Verb, place: Landmark) -> None:
     """Fit the verb to the kind of place: one goes through a door, and cannot enter a sofa."""
     if nouns.is_way(place.text) and verb in (Verb.GO_THROUGH, Verb.ENTER, Verb.LEAVE):
         verb, place = Verb.GO_THROUGH, replace(place, kind="opening")
-    elif reading.verb == "follow" and verb is Verb.PASS and place.kind == "room":
+    elif draft.verb == "follow" and verb is Verb.PASS and place.kind == "room":
         verb = Verb.GO_THROUGH
     elif place.kind == "thing" and nouns.is_in(nouns.head(place.text), nouns.THINGS):
         verb = {Verb.GO_THROUGH: Verb.PASS, Verb.ENTER: Verb.GO_TO}.get(verb, verb)
-    elif reading.verb in lexicon.STOPPING and place.kind == "room" and len(place.near) == 1:
+    elif draft.verb in grammar.STOPPING and place.kind == "room" and len(place.near) == 1:
         # "In the bedroom by the desk" asks for the desk.
         spot = place.near[0]
         if spot.kind == "thing" and spot.is_familiar and place.text != "room":
             place = replace(spot, near=(*spot.near, Landmark(place.text, "room")))
-    reading.add(verb, None if verb is Verb.LEAVE and place.text in ("room", "it") else place)
+    draft.add(verb, None if verb is Verb.LEAVE and place.text in ("room", "it") else place)
 
 
-def _add_by(reading: Reading, preposition: str, verb: Verb, places: list[Landmark]) -> None:
-    tasks, doing, arrived = reading.tasks, reading.verb, reading.has_arrived
-    at_rest = doing in lexicon.STOPPING | lexicon.VISITING
+def _add_by(draft: Draft, preposition: str, verb: Verb, places: list[Landmark]) -> None:
+    tasks, doing, arrived = draft.tasks, draft.verb, draft.has_arrived
+    at_rest = doing in grammar.STOPPING | grammar.VISITING
     toward = Cursor(preposition).sees(f"(?:{_TOWARD})$")
     count, comes_earlier = len(tasks), False
     if preposition.endswith("between"):
         second = places[1] if len(places) > 1 else replace(places[0], other=True)
         verb = Verb.GO_TO if at_rest else Verb.PASS
-        tasks.append(Task(verb, reading.clause.phrase, places[0], second))
+        tasks.append(Task(verb, draft.clause.phrase, places[0], second))
         return
-    if doing in lexicon.TURNING and toward and not tasks:
-        reading.add(Verb.TURN, places[0])
+    if doing in grammar.TURNING and toward and not tasks:
+        draft.add(Verb.TURN, places[0])
         return
     if preposition == "via" or (preposition == "after" and arrived):
         verb, comes_earlier = Verb.GO_THROUGH if nouns.is_way(places[0].text) else Verb.GO_TO, True
-    elif preposition == "before" and arrived and doing not in lexicon.STOPPING:
+    elif preposition == "before" and arrived and doing not in grammar.STOPPING:
         verb = Verb.GO_TO
     elif tasks and tasks[-1].verb is Verb.TURN and preposition in _TURNED_AT:
         is_room = preposition == "in" and places[0].kind == "room"
@@ -111,6 +111,6 @@ def _add_by(reading: Reading, preposition: str, verb: Verb, places: list[Landmar
         comes_earlier = (arrived or entered) and preposition in ("through", "past", "using")
     for place in places:
         along = verb is Verb.PASS and place.kind == "room" and preposition in _ALONG
-        add_place(reading, Verb.GO_THROUGH if along else verb, place)
+        add_place(draft, Verb.GO_THROUGH if along else verb, place)
     if comes_earlier and count:
         tasks.append(tasks.pop(count - 1))

@@ -6,10 +6,10 @@ from dataclasses import replace
 
 from seqwalker.language import nouns
 from seqwalker.language.clauses import Clause, cut_clauses
+from seqwalker.language.drafts import IT, NOTHING_TO_DO, Draft
 from seqwalker.language.meaning import read_clause
 from seqwalker.language.noun_phrases import ONE, with_noun
 from seqwalker.language.order import in_order
-from seqwalker.language.reading import IT, NOTHING_TO_DO, Reading
 from seqwalker.language.revisions import revised
 from seqwalker.language.tasks import Itinerary, Landmark, Task, Verb
 from seqwalker.language.wording import plain_words
@@ -29,9 +29,9 @@ def read_tasks(phrases: Sequence[str], names: Collection[str] = ()) -> Itinerary
 
     `names` are the places that users have named, which are taken just as they are written.
     """
-    readings = [read_clause(clause) for clause in _clauses(phrases, names)]
-    tasks = _joined(in_order(revised(readings))) or _hinted(readings)
-    declined = tuple(dict.fromkeys(why for reading in readings for why in reading.declined))
+    drafts = [read_clause(clause) for clause in _clauses(phrases, names)]
+    tasks = _joined(in_order(revised(drafts))) or _hinted(drafts)
+    declined = tuple(dict.fromkeys(why for draft in drafts for why in draft.declined))
     return Itinerary(tuple(tasks), declined if tasks or declined else (NOTHING_TO_DO,))
 
 
@@ -46,23 +46,23 @@ def _clauses(phrases: Sequence[str], names: Collection[str]) -> Iterator[Clause]
             held = []
 
 
-def _hinted(readings: list[Reading]) -> list[Task]:
+def _hinted(drafts: list[Draft]) -> list[Task]:
     """With no order at all, a wish will do: "I want to go to the bedroom"."""
-    has_job = any(reading.verb == "handle" for reading in readings)
-    for reading in reversed(readings):
-        place, text = reading.mention, reading.clause.text
+    has_job = any(draft.verb == "handle" for draft in drafts)
+    for draft in reversed(drafts):
+        place, text = draft.mention, draft.clause.text
         wished = has_job or (_WISH.search(text) and "not" not in text.split())
         if wished and place and place.is_familiar and not place.is_loose:
-            return [Task(Verb.GO_TO, reading.clause.phrase, place)]
+            return [Task(Verb.GO_TO, draft.clause.phrase, place)]
     return []
 
 
-def _joined(readings: list[Reading]) -> list[Task]:
+def _joined(drafts: list[Draft]) -> list[Task]:
     """One list of tasks, with pronouns resolved and repeats merged."""
     tasks: list[Task] = []
     earlier: Landmark | None = None
-    for reading in readings:
-        for task in reading.tasks:
+    for draft in drafts:
+        for task in draft.tasks:
             resolved: Task | None = task
             if task.landmark == IT:
                 resolved = _pronoun(task, tasks[-1]) if tasks else None
@@ -70,8 +70,8 @@ def _joined(readings: list[Reading]) -> list[Task]:
                 one = replace(task.landmark, other=True)
                 resolved = replace(task, landmark=with_noun(one, earlier)) if earlier else None
             elif task.landmark and task.verb is Verb.GO_TO:
-                resolved = _unless_in_sight(task, task.landmark, reading, tasks)
-            elif reading.clause.text == "explore" and earlier and earlier.kind == "room":
+                resolved = _unless_in_sight(task, task.landmark, draft, tasks)
+            elif draft.clause.text == "explore" and earlier and earlier.kind == "room":
                 resolved = None  # "Go to the kitchen and explore" is about the kitchen.
             if resolved:
                 _append(tasks, resolved)
@@ -90,16 +90,14 @@ def _pronoun(task: Task, last: Task) -> Task | None:
     return replace(task, landmark=last.landmark)
 
 
-def _unless_in_sight(
-    task: Task, place: Landmark, reading: Reading, tasks: list[Task]
-) -> Task | None:
+def _unless_in_sight(task: Task, place: Landmark, draft: Draft, tasks: list[Task]) -> Task | None:
     """In "go to the desk and look for my keys", the keys are no second place to go."""
     if place.is_loose and place.near and place.near[0].kind == "thing" and not place.is_familiar:
         return replace(task, landmark=place.near[0])
-    looks = reading.incidental or reading.verb in ("look", "find", "check", "see", "meet", "search")
+    looks = draft.incidental or draft.verb in ("look", "find", "check", "see", "meet", "search")
     there = tasks and tasks[-1].verb in (Verb.GO_TO, Verb.ENTER)
-    same_visit = there and "then" not in reading.clause.links
-    unfamiliar = reading.incidental and not place.is_familiar
+    same_visit = there and "then" not in draft.clause.links
+    unfamiliar = draft.incidental and not place.is_familiar
     return None if looks and same_visit and (place.is_loose or unfamiliar) else task
 
 

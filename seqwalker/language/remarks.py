@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from seqwalker.language import lexicon, nouns
+from seqwalker.language import grammar, nouns
 from seqwalker.language.cursor import Cursor
 from seqwalker.language.landmarks import EVERYWHERE, NEAR, take_landmark
 from seqwalker.language.noun_phrases import MAX_DEPTH
@@ -16,7 +16,7 @@ def take_mention(cursor: Cursor) -> Landmark | None:
     while cursor:
         located = cursor.take(rf"{NEAR}|to(?= the| my)")
         is_noun = (
-            cursor.word in lexicon.DETERMINERS
+            cursor.word in grammar.DETERMINERS
             or cursor.sees(r"somewhere|where do|\S+_")
             or nouns.is_in(cursor.word, nouns.KNOWN)
         )

@@ -2,11 +2,11 @@
 
 from dataclasses import replace
 
-from seqwalker.language import lexicon, nouns
+from seqwalker.language import grammar, nouns
 from seqwalker.language.asides import IN_SEQUENCE, drop_narration, drop_stray_nouns
 from seqwalker.language.cursor import words
+from seqwalker.language.drafts import IT, Draft
 from seqwalker.language.noun_phrases import ONE, with_noun
-from seqwalker.language.reading import IT, Reading
 from seqwalker.language.tasks import Landmark, Task, Verb
 
 _CARRIED = words("correction first earlier enroute then actually")
@@ -16,86 +16,82 @@ _RECENT = 30
 """How many clauses back a cancellation reaches, which keeps the time linear."""
 
 
-def revised(readings: list[Reading]) -> list[Reading]:
+def revised(drafts: list[Draft]) -> list[Draft]:
     """Those that still have tasks, once remarks, corrections and cancellations are allowed for."""
-    drop_narration(readings)
-    drop_stray_nouns(readings)
-    kept: list[Reading] = []
+    drop_narration(drafts)
+    drop_stray_nouns(drafts)
+    kept: list[Draft] = []
     carried: frozenset[str] = frozenset()
-    mention: Reading | None = None
+    mention: Draft | None = None
     refused: Landmark | None = None
-    has_refusal = any(reading.refused for reading in readings)
-    for at, reading in enumerate(readings):
-        links = reading.clause.links | carried
-        mention = reading if reading.mention else mention
+    has_refusal = any(draft.refused for draft in drafts)
+    for at, draft in enumerate(drafts):
+        links = draft.clause.links | carried
+        mention = draft if draft.mention else mention
         carried = frozenset()
-        if reading.detail and refused and not kept:
-            reading.add(Verb.GO_TO, with_noun(reading.detail, refused))
-            kept.append(reading)
-        elif (
-            reading.detail
-            and kept
-            and (not reading.mention or _is_about(kept[-1], readings[at - 1]))
-        ):
-            mention = None if reading.mention else mention
-            _refine(kept[-1], reading.detail, "correction" in links)
-        elif reading.refused:
-            kept[-_RECENT:] = _without(kept[-_RECENT:], reading.refused)
-            refused = next((t.landmark for t in reading.refused if t.landmark != IT), None)
-        elif not reading.tasks:
-            carried = links & (_CARRIED if not reading.clause.text else _CARRIED - {"actually"})
+        if draft.detail and refused and not kept:
+            draft.add(Verb.GO_TO, with_noun(draft.detail, refused))
+            kept.append(draft)
+        elif draft.detail and kept and (not draft.mention or _is_about(kept[-1], drafts[at - 1])):
+            mention = None if draft.mention else mention
+            _refine(kept[-1], draft.detail, "correction" in links)
+        elif draft.refused:
+            kept[-_RECENT:] = _without(kept[-_RECENT:], draft.refused)
+            refused = next((t.landmark for t in draft.refused if t.landmark != IT), None)
+        elif not draft.tasks:
+            carried = links & (_CARRIED if not draft.clause.text else _CARRIED - {"actually"})
         else:
-            reading.clause = replace(reading.clause, links=links)
-            _point(reading, mention, kept[-1] if kept else None)
-            if refused and (one := reading.tasks[0].landmark) and nouns.head(one.text) == ONE:
-                reading.tasks[0] = replace(reading.tasks[0], landmark=with_noun(one, refused))
+            draft.clause = replace(draft.clause, links=links)
+            _point(draft, mention, kept[-1] if kept else None)
+            if refused and (one := draft.tasks[0].landmark) and nouns.head(one.text) == ONE:
+                draft.tasks[0] = replace(draft.tasks[0], landmark=with_noun(one, refused))
             refused = None
-            if kept and _corrects(reading, has_refusal):
-                _take_back(kept, reading)
-            if any(task.landmark != IT for task in reading.tasks if task.landmark):
+            if kept and _corrects(draft, has_refusal):
+                _take_back(kept, draft)
+            if any(task.landmark != IT for task in draft.tasks if task.landmark):
                 mention = None
-            kept.append(reading)
-    if "correction" in carried and not readings[-1].clause.text:
+            kept.append(draft)
+    if "correction" in carried and not drafts[-1].clause.text:
         del kept[-1:]
-    if any("reversed" in reading.clause.links for reading in readings):
-        return [replace(reading, tasks=reading.tasks[::-1]) for reading in reversed(kept)]
+    if any("reversed" in draft.clause.links for draft in drafts):
+        return [replace(draft, tasks=draft.tasks[::-1]) for draft in reversed(kept)]
     return kept
 
 
-def _is_about(order: Reading, just_said: Reading) -> bool:
+def _is_about(order: Draft, just_said: Draft) -> bool:
     """Whether an "it" means the order's landmark, and not something named since."""
     return order is just_said or not (just_said.mention or just_said.declined)
 
 
-def _point(reading: Reading, remark: Reading | None, before: Reading | None) -> None:
+def _point(draft: Draft, remark: Draft | None, before: Draft | None) -> None:
     """Let "it", "there" and "one" mean the place of a remark, where they plainly do."""
     place = remark.mention if remark else None
-    said = set(reading.clause.text.split())
+    said = set(draft.clause.text.split())
     if remark and place and before:
         foretold = set(remark.clause.text.split()) & {"you", "there", "your"}
-        stays = reading.verb in lexicon.STOPPING and before.has_arrived and not foretold
+        stays = draft.verb in grammar.STOPPING and before.has_arrived and not foretold
         is_sure = (place.is_familiar and not place.is_loose) or foretold
         place = place if said & (_POINTING | {ONE}) and is_sure and not stays else None
-    for at, task in enumerate(reading.tasks):
+    for at, task in enumerate(draft.tasks):
         if place and task.landmark == IT:
-            reading.tasks[at] = replace(task, landmark=place)
+            draft.tasks[at] = replace(task, landmark=place)
         elif place and task.landmark and nouns.head(task.landmark.text) == ONE:
-            reading.tasks[at] = replace(task, landmark=with_noun(task.landmark, place))
-        elif before and task.landmark == IT and reading.verb == "come" and said & {"here", "me"}:
-            reading.tasks[at] = Task(Verb.RETURN, task.phrase)
+            draft.tasks[at] = replace(task, landmark=with_noun(task.landmark, place))
+        elif before and task.landmark == IT and draft.verb == "come" and said & {"here", "me"}:
+            draft.tasks[at] = Task(Verb.RETURN, task.phrase)
 
 
-def _corrects(reading: Reading, has_refusal: bool) -> bool:
-    links = reading.clause.links
-    if reading.tasks[0].landmark == IT or links & (IN_SEQUENCE - {"then"}):
+def _corrects(draft: Draft, has_refusal: bool) -> bool:
+    links = draft.clause.links
+    if draft.tasks[0].landmark == IT or links & (IN_SEQUENCE - {"then"}):
         return False
     if "correction" in links or ("instead" in links and not has_refusal):
         return True
-    hesitates = links & ({"actually", "no"} if reading.verb else {"actually", "no", "sorry"})
+    hesitates = links & ({"actually", "no"} if draft.verb else {"actually", "no", "sorry"})
     return bool(hesitates) and not links & {"then", "and"}
 
 
-def _take_back(kept: list[Reading], correction: Reading) -> None:
+def _take_back(kept: list[Draft], correction: Draft) -> None:
     """Drop the last thing asked for. What replaces it takes over its place in the order."""
     wrong = kept[-1]
     last, first = wrong.tasks.pop(), correction.tasks[0]
@@ -107,8 +103,8 @@ def _take_back(kept: list[Reading], correction: Reading) -> None:
         kept.pop()
 
 
-def _refine(reading: Reading, detail: Landmark, replaces: bool) -> None:
-    if (old := reading.tasks[-1].landmark) and old != IT:
+def _refine(draft: Draft, detail: Landmark, replaces: bool) -> None:
+    if (old := draft.tasks[-1].landmark) and old != IT:
         detail = with_noun(detail, old)
         new = replace(
             detail,
@@ -118,14 +114,14 @@ def _refine(reading: Reading, detail: Landmark, replaces: bool) -> None:
             ordinal=detail.ordinal or old.ordinal,
             other=detail.other or old.other,
         )
-        reading.tasks[-1] = replace(reading.tasks[-1], landmark=new)
+        draft.tasks[-1] = replace(draft.tasks[-1], landmark=new)
 
 
-def _without(readings: list[Reading], refused: list[Task]) -> list[Reading]:
-    for reading in readings:
+def _without(drafts: list[Draft], refused: list[Task]) -> list[Draft]:
+    for draft in drafts:
         for unwanted in refused[:_RECENT]:
-            reading.tasks = [left for task in reading.tasks if (left := _less(task, unwanted))]
-    return [reading for reading in readings if reading.tasks]
+            draft.tasks = [left for task in draft.tasks if (left := _less(task, unwanted))]
+    return [draft for draft in drafts if draft.tasks]
 
 
 def _less(task: Task, refused: Task) -> Task | None:

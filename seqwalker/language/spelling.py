@@ -6,7 +6,7 @@ from itertools import groupby
 from spellchecker import SpellChecker
 
 from seqwalker import household
-from seqwalker.language import lexicon, nouns
+from seqwalker.language import grammar, nouns
 from seqwalker.language.cursor import words
 
 _TARGETS = (
@@ -17,8 +17,8 @@ _TARGETS = (
         if noun[-1] != "s"
     }
     | nouns.ADJECTIVES
-    | (lexicon.VERBS - lexicon.NOUN_LIKE)
-    | lexicon.FUNCTION_WORDS
+    | (grammar.VERBS - grammar.NOUN_LIKE)
+    | grammar.FUNCTION_WORDS
     | words(" ".join((*household.ROOMS, *household.THINGS)))
     | words("head stand back park open close")
     | words("metres meters metre degrees feet second third other going walking turning started")

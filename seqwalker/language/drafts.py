@@ -1,4 +1,4 @@
-"""What one clause says, before it is put in order with the others."""
+"""The tasks of one clause, before its neighbours revise them and put them in order."""
 
 from dataclasses import dataclass, field
 
@@ -11,7 +11,7 @@ IT = Landmark("it")
 
 
 @dataclass(eq=False)
-class Reading:
+class Draft:
     clause: Clause
     verb: str = ""
     """In its base form. Empty for a fragment or a remark."""
