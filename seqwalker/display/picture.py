@@ -8,7 +8,7 @@ import numpy as np
 from PIL import Image, ImageDraw, ImageFont
 
 from seqwalker.actions import Mode
-from seqwalker.display.map_view import INK, LABEL_COLOURS, MARK, PAPER, MapView  # noqa: F401
+from seqwalker.display.map_view import INK, MARK, PAPER, MapView
 from seqwalker.geometry import Array, Point, Pose
 from seqwalker.mapping.scene_map import SceneMap
 from seqwalker.record import StepRecord

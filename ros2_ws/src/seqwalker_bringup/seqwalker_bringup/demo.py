@@ -1,9 +1,10 @@
-"""Start the graph on a generated house, send it a three-task instruction, and film the run."""
+"""Film both agents in a generated house: the paper's on a route, then the other on an errand."""
 
 import os
 import signal
 import sys
-from contextlib import closing
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
 from pathlib import Path
 from typing import Final
 
@@ -15,6 +16,7 @@ from seqwalker.actions import Status
 from seqwalker.display.terminal import console, following
 from seqwalker.display.video import Video
 from seqwalker.errors import one_line_errors
+from seqwalker.options import AgentName
 from seqwalker.record import RunRecord, StepRecord
 from seqwalker_bringup.graph import sim_graph
 from seqwalker_bringup.runner import exit_if_any_ended, running
@@ -23,7 +25,7 @@ from seqwalker_ros import convert, qos
 
 SCENE, START = "house:2000006", "18.23,6.27,-59"
 LABELS: Final = "predicted"
-INSTRUCTION = (
+ROUTE = (
     "Bear right and go out of the office into the bedroom. "
     "Veer left, go past the wardrobe and wait by the nightstand. "
     "Then turn right and take the doorway next to the bed into the hallway. "
@@ -34,34 +36,49 @@ INSTRUCTION = (
     "Stop by the yellow bed on your right."
 )
 """A chosen example, in a house that training never saw."""
+ERRAND = "Go and check the stove, then wait for me by the wardrobe."
+"""It starts where the route ended, with the map that the route made."""
 DOMAIN = "101"
 """Its own, so that a graph from `make sim` does not answer in its place."""
 OUT = Path("runs/demo")
+VIDEO, MAP = OUT / "run.mp4", OUT / "map"
+ROUTE_RECORD, ERRAND_RECORD = OUT / "run.json", OUT / "errand" / "run.json"
 
 
-def follow_and_film(client: Client, instruction: str, out: Path) -> RunRecord:
+@contextmanager
+def started(agent: AgentName, **arguments: str) -> Iterator[Client]:
+    graph = sim_graph(
+        {"agent": agent, "scene": SCENE, "labels": LABELS, "log_level": "warn", **arguments}
+    )
+    with running(graph) as processes, closing(Client()) as client:
+        client.node.create_timer(0.5, lambda: exit_if_any_ended(processes))
+        yield client
+
+
+def follow_and_film(client: Client, agent: AgentName, instruction: str, video: Video) -> RunRecord:
+    def film(image: Image) -> None:
+        video.add(convert.image_from_msg(image, "rgb8"))
+
     steps: list[StepRecord] = []
-    with closing(Video(out / "run.mp4")) as video:
+    earlier = video.pictures
+    pictures = client.node.create_subscription(Image, "debug_image", film, qos.LIVE)
+    with console().status(f"starting the {agent} agent"):
+        client.wait_until_ready()
+    read = client.send(instruction)
+    with following(read.tasks or read.phrases) as report:
 
-        def film(image: Image) -> None:
-            video.add(convert.image_from_msg(image, "rgb8"))
+        def on_step(step: StepRecord) -> None:
+            report(len(steps), step.line, step.mode.value, step.action.value)
+            steps.append(step)
 
-        pictures = client.node.create_subscription(Image, "debug_image", film, qos.LIVE)
-        with console().status("starting the nodes"):
-            client.wait_until_ready()
-        phrases = client.send(instruction)
-        with following(phrases) as report:
-
-            def on_step(step: StepRecord) -> None:
-                report(len(steps), step.phrase, step.mode.value, step.action.value)
-                steps.append(step)
-
-            outcome = client.wait(on_step)
-        client.spin_until(lambda: video.pictures >= len(steps), timeout_s=3)
-        client.node.destroy_subscription(pictures)
+        outcome = client.wait(on_step)
+    client.spin_until(lambda: video.pictures >= earlier + len(steps), timeout_s=3)
+    client.node.destroy_subscription(pictures)
     return RunRecord(
         instruction=instruction,
-        phrases=phrases,
+        agent=agent,
+        phrases=read.phrases,
+        tasks=read.tasks,
         labels=LABELS,
         status=outcome.status,
         message=outcome.message,
@@ -69,20 +86,37 @@ def follow_and_film(client: Client, instruction: str, out: Path) -> RunRecord:
     )
 
 
+def show_both(video: Video) -> bool:
+    """Whether both agents succeeded."""
+    console().print("The learned agent follows a route, and maps the house as it goes.")
+    with started("learned", start=START) as client:
+        route = follow_and_film(client, "learned", ROUTE, video)
+        route.write(ROUTE_RECORD)
+        print(f"route: {route.summary}", flush=True)
+        client.save_map(MAP)
+
+    console().print(f"The grounded agent takes that map on an errand: {ERRAND}")
+    start = ",".join(map(str, route.steps[-1].pose)) if route.steps else START
+    with started("grounded", start=start, map=str(MAP)) as client:
+        errand = follow_and_film(client, "grounded", ERRAND, video)
+        errand.write(ERRAND_RECORD)
+        print(f"errand: {errand.summary}", flush=True)
+    return route.status is errand.status is Status.SUCCEEDED
+
+
 def main() -> None:
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     os.environ.setdefault("ROS_DOMAIN_ID", DOMAIN)
-    arguments = {"scene": SCENE, "start": START, "labels": LABELS, "log_level": "warn"}
-    with one_line_errors(), running(sim_graph(arguments)) as processes:
-        OUT.mkdir(parents=True, exist_ok=True)
+    with one_line_errors():
+        for record in (ROUTE_RECORD, ERRAND_RECORD):
+            record.parent.mkdir(parents=True, exist_ok=True)
+            record.unlink(missing_ok=True)
         rclpy.init(signal_handler_options=SignalHandlerOptions.NO)
-        with closing(Client()) as client:
-            client.node.create_timer(0.5, lambda: exit_if_any_ended(processes))
-            record = follow_and_film(client, INSTRUCTION, OUT)
+        with closing(Video(VIDEO)) as video:
+            succeeded = show_both(video)
         rclpy.shutdown()
-    record.write(OUT / "run.json")
-    print(f"{record.summary}; the video is {OUT / 'run.mp4'}")
-    sys.exit(record.status is not Status.SUCCEEDED)
+    print(f"the video is {VIDEO}")
+    sys.exit(not succeeded)
 
 
 if __name__ == "__main__":

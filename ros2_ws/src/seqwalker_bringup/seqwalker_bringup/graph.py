@@ -3,18 +3,19 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
+from typing import get_args
 
 from ament_index_python.packages import get_package_share_directory
 
 from seqwalker.errors import InputError
-from seqwalker.options import DEFAULT_SCENE
+from seqwalker.options import DEFAULT_SCENE, AgentName
 
 NAMESPACE = "/seqwalker"
 ARGUMENTS = {
     "simulator": ("mesh", "Which simulator."),
     "scene": (DEFAULT_SCENE, "house:SEED, or a GLB file."),
     "start": ("", "X,Y,YAW_DEG. By default, in open space."),
-    "agent": ("learned", "Which agent drives."),
+    "agent": ("", "grounded or learned. By default, the config's."),
     "config": ("", "default, paper, or a YAML file. By default, the parameter file's."),
     "labels": ("", "predicted or simulator. By default, the config's."),
     "map": ("", "The map's folder: loaded if it exists, and where save_map saves by default."),
@@ -49,15 +50,20 @@ def sim_graph(given: Mapping[str, str]) -> list[NodeSpec]:
     if unknown := given.keys() - ARGUMENTS.keys():
         raise InputError(f"there is no argument {min(unknown)}; there are {', '.join(ARGUMENTS)}")
     value = {name: given.get(name, default) for name, (default, _) in ARGUMENTS.items()}
-    if value["agent"] != "learned":
-        raise InputError(f"there is no agent {value['agent']!r}; use learned")
+    if value["agent"] not in ("", *get_args(AgentName)):
+        raise InputError(f"there is no agent {value['agent']!r}; use grounded or learned")
     shipped = Path(get_package_share_directory("seqwalker_bringup"), "config", "seqwalker.yaml")
     params_file = Path(value["params_file"] or shipped)
     if not params_file.is_file():
         raise InputError(f"params_file {params_file} is no file")
+    shared = {
+        "config": value["config"],
+        "agent": value["agent"],
+        "perception.labels": value["labels"],
+    }
 
     def node(package: str, name: str, **own: str) -> NodeSpec:
-        texts = {"config": value["config"], "perception.labels": value["labels"], **own}
+        texts = {**shared, **own}
         parameters: dict[str, str | bool] = {key: text for key, text in texts.items() if text}
         parameters["autostart"] = value["autostart"].lower() != "false"
         return NodeSpec(package, name, params_file, parameters, SENSOR_TOPICS, value["log_level"])

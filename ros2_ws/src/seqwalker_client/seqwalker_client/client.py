@@ -1,13 +1,15 @@
-"""Send an instruction through the service, and follow it to its end."""
+"""Send an instruction and follow it to its end, or ask the map where something is."""
 
 import time
 from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
 from typing import Any
 
 import rclpy
 from rclpy.node import Node
 from seqwalker_interfaces import msg
-from seqwalker_interfaces.srv import SendInstruction
+from seqwalker_interfaces.srv import Find, LoadMap, SaveMap, SendInstruction
 from std_msgs.msg import Header
 from std_srvs.srv import Trigger
 
@@ -20,6 +22,29 @@ SILENCE_S = 15.0
 """A planner with no heartbeat for this long is gone."""
 REPLAY_S = 0.3
 """A new client is sent the recent statuses in a burst, and only the last one still holds."""
+MAP_S = 90.0
+"""Mapping may have to wait for perception, or to write a large file."""
+
+
+@dataclass(frozen=True)
+class Accepted:
+    """How an instruction was read."""
+
+    phrases: list[str]
+    tasks: list[str]
+    """The learned agent has none."""
+    declined: list[str]
+    """What was asked and cannot be done."""
+
+
+@dataclass(frozen=True)
+class Found:
+    """Somewhere that matches a text, as in `Place.msg`."""
+
+    position: tuple[float, float, float]
+    score: float
+    misfit: float
+    named: bool
 
 
 class Client:
@@ -29,6 +54,9 @@ class Client:
         self.node = Node("client", namespace=namespace)
         self._send = self.node.create_client(SendInstruction, "send_instruction")
         self._cancel = self.node.create_client(Trigger, "cancel")
+        self._find = self.node.create_client(Find, "find")
+        self._save_map = self.node.create_client(SaveMap, "save_map")
+        self._load_map = self.node.create_client(LoadMap, "load_map")
         self._latest = msg.Status(state=msg.Status.STARTING, message="no planner has answered")
         self._id: int | None = None
         self._statuses: dict[int, msg.Status] = {}
@@ -52,14 +80,14 @@ class Client:
         if self._latest.state == msg.Status.UNAVAILABLE:
             raise InputError(self._latest.message)
 
-    def send(self, instruction: str) -> list[str]:
-        """Start an instruction and return its phrases. Raises `InputError` if it is rejected."""
+    def send(self, instruction: str) -> Accepted:
+        """Start an instruction. Raises `InputError` if it is rejected."""
         self._steps.clear()
         answer = self._call(self._send, SendInstruction.Request(instruction=instruction))
         if not answer.accepted:
             raise InputError(answer.message)
         self._id, self._seen = answer.instruction_id, 0
-        return list(answer.phrases)
+        return Accepted(list(answer.phrases), list(answer.tasks), list(answer.declined))
 
     def wait(self, on_step: Callable[[StepRecord], None] | None = None) -> Outcome:
         """Wait for the last instruction sent to end."""
@@ -83,6 +111,23 @@ class Client:
         """Stop the robot. False if it had no instruction."""
         return bool(self._call(self._cancel, Trigger.Request()).success)
 
+    def find(self, text: str) -> list[Found]:
+        """The places that match, the best first. Raises `InputError` if it cannot be looked up."""
+        answer = self._call(self._find, Find.Request(text=text), MAP_S)
+        if not answer.searched:
+            raise InputError(answer.message)
+        return [
+            Found((p.position.x, p.position.y, p.position.z), p.score, p.misfit, p.named)
+            for p in answer.places
+        ]
+
+    def save_map(self, folder: Path | str = "") -> None:
+        """The folder is on the mapping node's machine. By default, that node's own."""
+        self._call_or_raise(self._save_map, SaveMap.Request(folder=str(folder)))
+
+    def load_map(self, folder: Path | str = "") -> None:
+        self._call_or_raise(self._load_map, LoadMap.Request(folder=str(folder)))
+
     def spin_until(self, condition: Callable[[], object], timeout_s: float) -> bool:
         deadline_s = time.monotonic() + timeout_s
         while not condition() and time.monotonic() < deadline_s:
@@ -92,10 +137,15 @@ class Client:
     def close(self) -> None:
         self.node.destroy_node()
 
-    def _call(self, service: Any, request: Any) -> Any:
+    def _call_or_raise(self, service: Any, request: Any) -> None:
+        answer = self._call(service, request, MAP_S)
+        if not answer.success:
+            raise InputError(answer.message)
+
+    def _call(self, service: Any, request: Any, timeout_s: float = SILENCE_S) -> Any:
         if service.wait_for_service(SILENCE_S):
             answer = service.call_async(request)
-            if self.spin_until(answer.done, SILENCE_S):
+            if self.spin_until(answer.done, timeout_s):
                 return answer.result()
         raise TimeoutError(f"{service.srv_name} did not answer")
 

@@ -3,3 +3,5 @@ string node
 bool active
 # Why it is not active; empty while it is starting.
 string problem
+# The agent that an active node is configured for.
+string agent

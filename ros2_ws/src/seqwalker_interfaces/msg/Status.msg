@@ -3,8 +3,8 @@ string UNAVAILABLE="unavailable"
 string IDLE="idle"
 string RUNNING="running"
 
-# One of the above, or how the last instruction ended: succeeded, no_progress, step_limit,
-# sensor_timeout, node_failed or cancelled.
+# One of the above, or how the last instruction ended: succeeded, not_found, blocked, no_progress,
+# step_limit, sensor_timeout, node_failed or cancelled.
 string state
 string message
 uint64 instruction_id
@@ -13,5 +13,10 @@ string[] phrases
 int32 phrase
 string mode
 uint32 steps
-# The learned agent knows no tasks but its phrases, so it counts those.
+# As the grounded agent read them. The learned agent has none.
+string[] tasks
+# How many tasks are behind the robot, and so the index of the one in hand.
+# The learned agent counts its phrases.
 uint32 tasks_done
+# What was asked and cannot be done.
+string[] declined

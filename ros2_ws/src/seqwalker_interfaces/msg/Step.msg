@@ -1,10 +1,14 @@
 # One finished step, as in run.json.
+int32 NO_INDEX=-1
+
 StepId id
 # Where it began.
 geometry_msgs/Pose pose
 string action
-# -1 where the whole instruction was used.
+# NO_INDEX where the whole instruction was used.
 int32 phrase
+# NO_INDEX for the learned agent.
+int32 task
 # explore or verify.
 string mode
 bool collided

@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from nav_msgs.msg import Odometry
+from rclpy.lifecycle import State, TransitionCallbackReturn
 from sensor_msgs.msg import CameraInfo, Image
 from seqwalker_interfaces import msg, srv
 
@@ -15,6 +16,8 @@ from seqwalker.mapping.map_file import has_map, load_map, save_map
 from seqwalker.mapping.stage import Mapper
 from seqwalker.mount import camera_to_base
 from seqwalker.options import scene_name
+from seqwalker_mapping.find import FindService
+from seqwalker_mapping.stages import make_stage
 from seqwalker_mapping.views import Views
 from seqwalker_ros import convert, qos
 from seqwalker_ros.frames import FrameBuffer
@@ -28,9 +31,11 @@ class MappingNode(StageNode):
         super().__init__("mapping")
 
     def load(self) -> None:
-        self._stage = Mapper(self.config)
+        self._mapper = Mapper(self.config)
+        self._stage = make_stage(self.config, self._mapper)
         self._mount = camera_to_base(self.config.camera)
-        self._chosen: msg.FrameLabels | None = None
+        self._sight: msg.Sight | None = None
+        self._answer: msg.Surroundings | None = None
         self._folder, self._frame_id = self.setting("map_folder", ""), self.setting("frame", "map")
         self._scene = scene_name(self.setting("scene", "home"))
         if self._folder and has_map(Path(self._folder).expanduser()):
@@ -38,31 +43,47 @@ class MappingNode(StageNode):
 
     def connect(self) -> None:
         self._frames = FrameBuffer(self, TOPICS, self.while_active(self._update))
-        self._local_maps = self.create_publisher(msg.LocalMap, "local_map", qos.LATEST)
-        self._views = Views(self, self._frame_id, lambda: self._stage.map)
-        self._views.show_map()
-        on_labels = self.while_active(self._take)
-        self.create_subscription(msg.FrameLabels, "frame_labels", on_labels, qos.LATEST)
+        self._answers = self.create_publisher(msg.Surroundings, "surroundings", qos.LATEST)
+        self._names = self.create_publisher(msg.PlaceNames, "place_names", qos.LATEST)
+        self._views = Views(self, self._frame_id, lambda: self._mapper.map)
+        self._find = FindService(self, lambda: self._mapper.map)
+        self.create_subscription(msg.Sight, "sight", self.while_active(self._take), qos.LATEST)
         self.create_service(srv.SaveMap, "save_map", partial(self._serve, self._save_map))
         self.create_service(srv.LoadMap, "load_map", partial(self._serve, self._load_map))
 
-    def _take(self, chosen: msg.FrameLabels) -> None:
-        self._chosen = chosen
-        self._update()
+    def on_activate(self, state: State) -> TransitionCallbackReturn:
+        self._show_map()
+        return super().on_activate(state)
+
+    def _take(self, sight: msg.Sight) -> None:
+        """A step that is asked for again is mapped once: the robot has not moved since."""
+        if self._answer and self._answer.id == sight.id:
+            self._answer.frame = sight.frame
+            self._answers.publish(self._answer)
+        else:
+            self._sight = sight
+            self._update()
 
     def _update(self) -> None:
-        chosen = self._chosen
-        if chosen is None or not (
-            messages := self._frames.at(convert.nanoseconds(chosen.frame), TOPICS)
+        sight = self._sight
+        if sight is None or not (
+            messages := self._frames.at(convert.nanoseconds(sight.frame), TOPICS)
         ):
             return
-        self._chosen = None
+        self._sight = None
         frame = self._frame(messages)
-        local_map = self._stage.step(frame, convert.image_from_msg(chosen.labels, "mono8"))
-        self._local_maps.publish(
-            convert.local_map_to_msg(local_map, frame.pose, chosen.id, chosen.frame)
+        self._answer = msg.Surroundings(
+            frame=sight.frame,
+            id=sight.id,
+            pose=messages["odom"].pose.pose,
+            map=self._stage.step(frame, sight),
         )
-        self._views.remember(chosen.id, frame.rgb)
+        self._answers.publish(self._answer)
+        self._views.remember(sight.id, frame.rgb)
+        self._show_map()
+
+    def _show_map(self) -> None:
+        self._names.publish(msg.PlaceNames(names=list(self._mapper.map.names)))
         self._views.show_map()
 
     def _frame(self, messages: dict[str, Any]) -> Frame:
@@ -79,10 +100,12 @@ class MappingNode(StageNode):
         )
 
     def _save_map(self, folder: Path) -> None:
-        save_map(self._stage.map, folder, self.config, self._scene, self._frame_id)
+        save_map(self._mapper.map, folder, self.config, self._scene, self._frame_id)
 
     def _load_map(self, folder: Path) -> None:
-        self._stage.map = load_map(folder, self.config, self._scene, self._frame_id)
+        self._mapper.map = load_map(folder, self.config, self._scene, self._frame_id)
+        # The old stage may remember where things were in the old map.
+        self._stage = make_stage(self.config, self._mapper)
 
     def _serve(self, act: Callable[[Path], None], request: Any, response: Any) -> Any:
         try:
@@ -93,7 +116,7 @@ class MappingNode(StageNode):
             response.message = str(error)
         else:
             response.success, response.message = True, folder
-            self._views.show_map()
+            self._show_map()
         return response
 
 

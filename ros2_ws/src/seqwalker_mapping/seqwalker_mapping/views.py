@@ -11,7 +11,8 @@ from sensor_msgs.msg import Image, PointCloud2, PointField
 from seqwalker_interfaces import msg
 from std_msgs.msg import Header
 
-from seqwalker.display.picture import LABEL_COLOURS, Painter
+from seqwalker.display.map_view import LABEL_COLOURS
+from seqwalker.display.picture import Painter
 from seqwalker.geometry import Array, Pose
 from seqwalker.mapping.scene_map import SceneMap
 from seqwalker_ros import convert, qos
@@ -48,8 +49,8 @@ class Views:
             self._clouds.publish(_cloud(scene_map, self._header()))
 
     def _begin(self, instruction: msg.Instruction) -> None:
-        config = self._node.config
-        self._painter = Painter(instruction.phrases, config.map.labels, config.perception.labels)
+        config, lines = self._node.config, instruction.tasks or instruction.phrases
+        self._painter = Painter(lines, config.map.labels, config.perception.labels)
         self._poses = []
 
     def _show_step(self, step: msg.Step) -> None:
@@ -59,7 +60,8 @@ class Views:
         header = self._header()
         self._poses.append(PoseStamped(header=header, pose=step.pose))
         self._paths.publish(Path(header=header, poses=self._poses))
-        if self._pictures.get_subscription_count():
+        # An empty map may have been loaded since the step was mapped.
+        if self._pictures.get_subscription_count() and self._scene_map().votes.size:
             picture = self._painter.paint(rgb, self._scene_map(), convert.step_record(step))
             self._pictures.publish(convert.image_to_msg(picture, "rgb8", header))
 

@@ -2,12 +2,15 @@
 
 from sensor_msgs.msg import Image
 from seqwalker_interfaces import msg
+from seqwalker_interfaces.srv import Embed
 
-from seqwalker.messages import StepRequest
-from seqwalker.perception.stage import Perception
+from seqwalker.errors import InputError
+from seqwalker.language.tasks import Landmark
+from seqwalker_perception.stages import make_stage
 from seqwalker_ros import convert, qos
 from seqwalker_ros.frames import FrameBuffer
 from seqwalker_ros.node import StageNode, spin
+from seqwalker_ros.packing import pack, unpack
 
 TOPICS = {"color": Image, "true_labels": Image}
 
@@ -17,7 +20,7 @@ class PerceptionNode(StageNode):
         super().__init__("perception")
 
     def load(self) -> None:
-        self._stage = Perception(self.config)
+        self._stage = make_stage(self.config)
         self._instruction: int | None = None
         self._request: msg.StepRequest | None = None
         self._answered: msg.StepId | None = None
@@ -25,10 +28,11 @@ class PerceptionNode(StageNode):
     def connect(self) -> None:
         self._frames = FrameBuffer(self, TOPICS, self.while_active(self._answer))
         self._percepts = self.create_publisher(msg.Percept, "percept", qos.LATEST)
-        self._labels = self.create_publisher(msg.FrameLabels, "frame_labels", qos.LATEST)
+        self._sights = self.create_publisher(msg.Sight, "sight", qos.LATEST)
         on_instruction, on_request = map(self.while_active, (self._begin, self._take))
         self.create_subscription(msg.Instruction, "instruction", on_instruction, qos.LATEST)
         self.create_subscription(msg.StepRequest, "step_request", on_request, qos.LATEST)
+        self.create_service(Embed, "~/embed", self._on_embed)
 
     def _begin(self, instruction: msg.Instruction) -> None:
         self._instruction = instruction.id
@@ -52,17 +56,21 @@ class PerceptionNode(StageNode):
         true_labels = None
         if "true_labels" in needed:
             true_labels = convert.image_from_msg(frame["true_labels"], "mono8")
-        # A step that is asked for again must not count twice.
-        rewind = request.rewind or request.id == self._answered
-        percept, labels = self._stage.step(
-            rgb, true_labels, StepRequest(request.done_probability, rewind)
-        )
+        again = request.id == self._answered
+        percept, sight = self._stage.step(rgb, true_labels, request.request, again=again)
         self._request, self._answered = None, request.id
+        for answer, publisher in ((sight, self._sights), (percept, self._percepts)):
+            answer.id, answer.frame = request.id, frame["color"].header.stamp
+            publisher.publish(answer)
 
-        header = frame["color"].header
-        image = convert.image_to_msg(labels, "mono8", header)
-        self._labels.publish(msg.FrameLabels(frame=header.stamp, id=request.id, labels=image))
-        self._percepts.publish(convert.percept_to_msg(percept, request.id, header.stamp))
+    def _on_embed(self, request: Embed.Request, response: Embed.Response) -> Embed.Response:
+        if not self.active:
+            return Embed.Response(problem="perception is not active")
+        try:
+            landmark = unpack(Landmark, request.landmark)
+        except InputError as error:
+            return Embed.Response(problem=str(error))
+        return Embed.Response(lexicon=pack(self._stage.lexicographer.lexicon([landmark])))
 
 
 def main() -> None:

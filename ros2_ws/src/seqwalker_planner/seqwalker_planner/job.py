@@ -6,12 +6,13 @@ from rclpy.task import Future
 from seqwalker_interfaces import msg
 
 from seqwalker.actions import Outcome, Status
+from seqwalker.reading import Reading
 
 
 @dataclass
 class Job:
     id: int
-    phrases: list[str]
+    reading: Reading
     steps: list[msg.Step] = field(default_factory=list)
     outcome: Outcome | None = None
     ended: Future = field(default_factory=Future)
@@ -20,14 +21,17 @@ class Job:
         status = msg.Status(
             state=msg.Status.RUNNING,
             instruction_id=self.id,
-            phrases=self.phrases,
+            phrases=self.reading.phrases,
+            tasks=self.reading.task_lines,
+            declined=self.reading.itinerary.declined,
             steps=len(self.steps),
         )
         if self.steps:
-            status.phrase, status.mode = self.steps[-1].phrase, self.steps[-1].mode
-            status.tasks_done = max(0, status.phrase)
+            last = self.steps[-1]
+            status.phrase, status.mode = last.phrase, last.mode
+            status.tasks_done = last.task if status.tasks else max(0, last.phrase)
         if self.outcome:
             status.state, status.message = self.outcome.status.value, self.outcome.message
             if self.outcome.status is Status.SUCCEEDED:
-                status.tasks_done = len(self.phrases)
+                status.tasks_done = len(status.tasks or status.phrases)
         return status

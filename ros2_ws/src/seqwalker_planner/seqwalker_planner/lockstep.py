@@ -7,30 +7,33 @@ from builtin_interfaces.msg import Time
 from seqwalker_interfaces import msg
 
 from seqwalker.actions import Action, Motion, Outcome, Status
-from seqwalker.planning.stage import Planner
 from seqwalker_planner.job import Job
+from seqwalker_planner.stages import Stage
 from seqwalker_ros import convert, qos
 from seqwalker_ros.node import StageNode
 
 RETRY_S = 3.0
-"""Mapping takes milliseconds. If it is silent for this long, it never got the chosen frame."""
+"""If mapping is silent for this long, it probably never got the chosen frame."""
+TIMEOUT = "step_timeout_s", 60.0
+"""The parameter, and its default."""
 
 
 class Lockstep:
     """Runs one job at a time, and calls `on_change` after each step and at the end."""
 
-    stage: Planner
+    stage: Stage
 
     def __init__(self, node: StageNode, on_change: Callable[[Job], None]) -> None:
         self.job: Job | None = None
         self._node, self._on_change = node, on_change
-        self._timeout_s = node.setting("step_timeout_s", 60.0)
+        self._timeout_s = node.setting(*TIMEOUT)
         self._instructions = node.create_publisher(msg.Instruction, "instruction", qos.LATEST)
         self._requests = node.create_publisher(msg.StepRequest, "step_request", qos.LATEST)
         self._commands = node.create_publisher(msg.MotionCommand, "motion_command", qos.LIVE)
         self._steps = node.create_publisher(msg.Step, "step", qos.RECENT)
-        node.create_subscription(msg.Percept, "percept", self._on_percept, qos.LATEST)
-        node.create_subscription(msg.LocalMap, "local_map", self._on_local_map, qos.LATEST)
+        on_percept, on_mapped = map(node.while_active, (self._on_percept, self._on_mapped))
+        node.create_subscription(msg.Percept, "percept", on_percept, qos.LATEST)
+        node.create_subscription(msg.Surroundings, "surroundings", on_mapped, qos.LATEST)
         node.create_subscription(msg.MotionResult, "motion_result", self._on_moved, qos.LATEST)
         node.create_timer(0.5, self._watch)
 
@@ -41,9 +44,11 @@ class Lockstep:
     def start(self, job: Job) -> None:
         """A job opens with a stop, so that its first frame shows a robot at rest."""
         self.end(Outcome(Status.CANCELLED, "a new instruction took its place"))
-        self.job = job
-        self.stage.begin(len(job.phrases))
-        self._instructions.publish(msg.Instruction(id=job.id, phrases=job.phrases))
+        self.job, self._timeout_s = job, self._node.setting(*TIMEOUT)
+        self.stage.begin(job.reading)
+        self._instructions.publish(
+            msg.Instruction(id=job.id, phrases=job.reading.phrases, tasks=job.reading.task_lines)
+        )
         self._id = msg.StepId(instruction=job.id, step=-1)
         self._command(Motion(Action.STOP), None)
         self._on_change(job)
@@ -74,15 +79,9 @@ class Lockstep:
 
     def _request(self, earliest_frame: Time) -> None:
         self._percept: msg.Percept | None = None
-        self._local_map: msg.LocalMap | None = None
-        wanted = self.stage.request
+        self._surroundings: msg.Surroundings | None = None
         self._requests.publish(
-            msg.StepRequest(
-                id=self._id,
-                earliest_frame=earliest_frame,
-                done_probability=float(wanted.done_probability),
-                rewind=wanted.rewind,
-            )
+            msg.StepRequest(id=self._id, earliest_frame=earliest_frame, request=self.stage.request)
         )
 
     def _on_percept(self, percept: msg.Percept) -> None:
@@ -90,25 +89,22 @@ class Lockstep:
             self._percept, self._perceived, self._perceived_s = percept, True, time.monotonic()
             self._decide(self.job)
 
-    def _on_local_map(self, local_map: msg.LocalMap) -> None:
-        if self.job and not self._moving and local_map.id == self._id:
-            self._local_map = local_map
+    def _on_mapped(self, surroundings: msg.Surroundings) -> None:
+        if self.job and not self._moving and surroundings.id == self._id:
+            self._surroundings = surroundings
             self._decide(self.job)
 
     def _decide(self, job: Job) -> None:
-        percept, local = self._percept, self._local_map
-        if percept is None or local is None or percept.frame != local.frame:
+        percept, surroundings = self._percept, self._surroundings
+        if percept is None or surroundings is None or percept.frame != surroundings.frame:
             return
-        decision = self.stage.step(
-            convert.percept_from_msg(percept),
-            convert.local_map_from_msg(local),
-            convert.pose_from_msg(local.pose),
-        )
+        decision = self.stage.step(percept, surroundings)
         step = msg.Step(
             id=self._id,
-            pose=local.pose,
+            pose=surroundings.pose,
             action=decision.motion.action.value,
-            phrase=convert.phrase_to_msg(decision.phrase),
+            phrase=convert.index_to_msg(decision.phrase),
+            task=convert.index_to_msg(decision.task),
             mode=decision.mode.value,
             seconds=time.monotonic() - self._since_s,
         )

@@ -12,14 +12,14 @@ from std_srvs.srv import Trigger
 
 from seqwalker.actions import Outcome, Status
 from seqwalker.errors import InputError
-from seqwalker.perception.phrases import cut_phrases
-from seqwalker.planning.stage import Planner
+from seqwalker.reading import read_instruction
 from seqwalker_planner.job import Job
 from seqwalker_planner.lockstep import Lockstep
+from seqwalker_planner.stages import make_stage
 from seqwalker_ros import qos
 from seqwalker_ros.node import StageNode, spin
 
-STAGES = {"perception": "percept", "mapping": "local_map", "planner": "status"}
+STAGES = {"perception": "percept", "mapping": "surroundings", "planner": "status"}
 """Each stage's node, and a topic that has a publisher for as long as that node lives."""
 HEARTBEAT_S = 0.2
 CANCELLED = Outcome(Status.CANCELLED, "cancelled on request")
@@ -32,11 +32,13 @@ class PlannerNode(StageNode):
         super().__init__("planner")
         self._loop = Lockstep(self, self._show)
         self._peers: dict[str, msg.Health] = {}
+        self._names: list[str] | None = None
         self._goals: dict[int, ServerGoalHandle] = {}
         self._readiness: tuple[str, str] | None = None
         self._statuses = self.create_publisher(msg.Status, "status", qos.RECENT)
         self._heartbeats = self.create_publisher(Header, "heartbeat", qos.LIVE)
         self.create_subscription(msg.Health, "health", self._on_health, qos.RECENT)
+        self.create_subscription(msg.PlaceNames, "place_names", self._on_names, qos.LATEST)
         self.create_timer(HEARTBEAT_S, self._tick)
         self.create_service(SendInstruction, "send_instruction", self._on_send)
         self.create_service(Trigger, "cancel", self._on_cancel)
@@ -49,14 +51,14 @@ class PlannerNode(StageNode):
         )
 
     def load(self) -> None:
-        self._loop.stage = Planner(self.config)
+        self._loop.stage = make_stage(self.config)
 
     def _begin(self, instruction: str) -> Job:
         state, problem = self._ready()
         if state != msg.Status.IDLE:
             raise InputError(problem)
         # The time is an id that a restarted planner cannot use again.
-        return Job(time.time_ns(), cut_phrases(instruction, self.config.perception.phrase_style))
+        return Job(time.time_ns(), read_instruction(instruction, self.config, self._names or ()))
 
     def _on_send(
         self, request: SendInstruction.Request, response: SendInstruction.Response
@@ -66,7 +68,13 @@ class PlannerNode(StageNode):
         except InputError as error:
             return SendInstruction.Response(accepted=False, message=str(error))
         self._loop.start(job)
-        return SendInstruction.Response(accepted=True, instruction_id=job.id, phrases=job.phrases)
+        return SendInstruction.Response(
+            accepted=True,
+            instruction_id=job.id,
+            phrases=job.reading.phrases,
+            tasks=job.reading.task_lines,
+            declined=job.reading.itinerary.declined,
+        )
 
     async def _follow(self, goal: ServerGoalHandle) -> FollowInstruction.Result:
         """A goal that is refused outright can carry no reason, so a bad one is aborted."""
@@ -99,6 +107,9 @@ class PlannerNode(StageNode):
     def _on_health(self, health: msg.Health) -> None:
         self._peers[health.node] = health
 
+    def _on_names(self, places: msg.PlaceNames) -> None:
+        self._names = places.names
+
     def _ready(self) -> tuple[str, str]:
         """Whether an instruction could start, as a state and a reason."""
         for name, health in self._peers.items():
@@ -110,8 +121,11 @@ class PlannerNode(StageNode):
             if not (self._peers.get(name, msg.Health()).active and self.count_publishers(topic))
         ]
         waiting += [] if self._loop.has_robot else ["a robot to take motion_command"]
-        if waiting:
-            return msg.Status.STARTING, f"waiting for {', '.join(waiting)}"
+        if waiting or self._names is None:
+            return msg.Status.STARTING, f"waiting for {', '.join(waiting) or 'the place names'}"
+        for name in STAGES:
+            if (agent := self._peers[name].agent) != (own := self.config.agent):
+                return msg.Status.UNAVAILABLE, f"{name}'s agent is {agent}, the planner's {own}"
         return msg.Status.IDLE, ""
 
     def _tick(self) -> None:

@@ -17,7 +17,7 @@ from std_msgs.msg import Header
 from seqwalker.actions import Action, Mode, Motion
 from seqwalker.errors import InputError
 from seqwalker.geometry import Array, Intrinsics, Pose
-from seqwalker.messages import Decision, LocalMap, Percept
+from seqwalker.messages import Decision
 from seqwalker.record import StepRecord
 
 ENCODINGS = {"rgb8": ("u1", (3,)), "mono8": ("u1", ()), "32FC1": ("<f4", ())}
@@ -83,51 +83,12 @@ def pose_from_msg(pose: PoseMsg) -> Pose:
     return Pose(at.x, at.y, yaw_rad, at.z)
 
 
-def phrase_to_msg(phrase: int | None) -> int:
-    return int(msg.Percept.WHOLE_INSTRUCTION) if phrase is None else phrase
+def index_to_msg(index: int | None) -> int:
+    return int(msg.Step.NO_INDEX) if index is None else index
 
 
-def phrase_from_msg(phrase: int) -> int | None:
-    return None if phrase == msg.Percept.WHOLE_INSTRUCTION else phrase
-
-
-def percept_to_msg(percept: Percept, step: msg.StepId, frame: Time) -> msg.Percept:
-    similarities = [] if percept.similarities is None else percept.similarities.tolist()
-    return msg.Percept(
-        frame=frame,
-        id=step,
-        phrase=phrase_to_msg(percept.phrase),
-        tokens=array("f", percept.tokens.astype(np.float32).tobytes()),
-        token_width=percept.tokens.shape[1],
-        gated_phrase=phrase_to_msg(percept.gated_phrase),
-        similarities=array("f", similarities),
-    )
-
-
-def percept_from_msg(percept: msg.Percept) -> Percept:
-    return Percept(
-        phrase_from_msg(percept.phrase),
-        np.array(percept.tokens).reshape(-1, percept.token_width),
-        phrase_from_msg(percept.gated_phrase),
-        np.array(percept.similarities) if percept.similarities else None,
-    )
-
-
-def local_map_to_msg(local: LocalMap, pose: Pose, step: msg.StepId, frame: Time) -> msg.LocalMap:
-    return msg.LocalMap(
-        frame=frame,
-        id=step,
-        pose=pose_to_msg(pose),
-        crops=packed(local.crops),
-        side=local.crops.shape[-1],
-        blocked_ahead=local.blocked_ahead,
-    )
-
-
-def local_map_from_msg(local: msg.LocalMap) -> LocalMap:
-    return LocalMap(
-        np.array(local.crops).reshape(-1, 2, local.side, local.side), local.blocked_ahead
-    )
+def index_from_msg(index: int) -> int | None:
+    return None if index == msg.Step.NO_INDEX else index
 
 
 def motion_to_msg(motion: Motion, step: msg.StepId) -> msg.MotionCommand:
@@ -143,5 +104,6 @@ def motion_from_msg(command: msg.MotionCommand) -> Motion:
 
 
 def step_record(step: msg.Step) -> StepRecord:
-    decision = Decision(Motion(Action(step.action)), phrase_from_msg(step.phrase), Mode(step.mode))
+    phrase, task = index_from_msg(step.phrase), index_from_msg(step.task)
+    decision = Decision(Motion(Action(step.action)), phrase, Mode(step.mode), task=task)
     return StepRecord.of(pose_from_msg(step.pose), decision, step.collided, step.seconds)

@@ -17,6 +17,9 @@ from seqwalker_ros import qos
 
 Value = TypeVar("Value", str, bool, float)
 
+UNGROUPED = ("agent", "device")
+"""The settings whose names have no dot."""
+
 
 class StageNode(LifecycleNode):  # type: ignore[misc]
     """Configuring reads the settings and loads the stage. If that fails, the node stays up.
@@ -89,19 +92,22 @@ class StageNode(LifecycleNode):  # type: ignore[misc]
 
     def report(self, *, active: bool, problem: str = "") -> None:
         self.active = active
-        self._health.publish(Health(node=self.get_name(), active=active, problem=problem))
+        health = Health(node=self.get_name(), active=active, problem=problem)
+        health.agent = self.config.agent if active else ""
+        self._health.publish(health)
 
     def _read_config(self) -> Config:
-        """Dotted parameters override the named config. The rest are declared, to be seen."""
+        """Parameters override the named config. The other settings are declared, to be seen."""
         for name, value in self._mirrored.items():
             if self.get_parameter(name).value == value:  # Nobody set it, so it is no override.
                 self.undeclare_parameter(name)
         self._mirrored, overrides = {}, []
         for name, parameter in self.get_parameters_by_prefix("").items():
-            if name == "device" or ("." in name and not name.startswith("qos_overrides")):
+            if name in UNGROUPED or ("." in name and not name.startswith("qos_overrides")):
                 overrides.append(f"{name}={json.dumps(parameter.value, default=list)}")
         config = load_config(self.setting("config", "default"), overrides)
-        for name, value in config.flat().items():
+        ungrouped = {name: getattr(config, name) for name in UNGROUPED}
+        for name, value in (ungrouped | config.flat()).items():
             if (
                 value is not None
                 and not self.has_parameter(name)

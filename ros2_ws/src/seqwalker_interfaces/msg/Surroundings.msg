@@ -2,7 +2,5 @@
 builtin_interfaces/Time frame
 StepId id
 geometry_msgs/Pose pose
-# Crops x (occupancy, label) x side x side.
-uint8[] crops
-uint32 side
-bool blocked_ahead
+# The learned agent's LocalMap, or the grounded agent's Survey.
+Packed map

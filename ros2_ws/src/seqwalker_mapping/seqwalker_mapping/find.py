@@ -1,0 +1,72 @@
+"""The `find` service: perception embeds the text, and the map is searched here."""
+
+from collections.abc import Callable
+
+from geometry_msgs.msg import Point
+from rclpy.callback_groups import ReentrantCallbackGroup
+from seqwalker_interfaces import msg
+from seqwalker_interfaces.srv import Embed, Find
+
+from seqwalker.errors import InputError
+from seqwalker.language.tasks import Landmark
+from seqwalker.mapping.query import find_places, landmark_of
+from seqwalker.mapping.scene_map import SceneMap
+from seqwalker.messages import Lexicon, Place
+from seqwalker_ros.node import StageNode
+from seqwalker_ros.packing import pack, unpack
+
+EMBED_TIMEOUT_S = 60.0
+"""The learned agent's first lookup embeds all the rivals as well."""
+
+
+class FindService:
+    def __init__(self, node: StageNode, scene_map: Callable[[], SceneMap]) -> None:
+        self._node, self._scene_map = node, scene_map
+        # In the node's default group, a waiting call would hold up the steps and its own answer.
+        group = ReentrantCallbackGroup()
+        self._embed = node.create_client(Embed, "perception/embed", callback_group=group)
+        node.create_service(Find, "find", self._on_find, callback_group=group)
+
+    async def _on_find(self, request: Find.Request, response: Find.Response) -> Find.Response:
+        try:
+            landmark = landmark_of(request.text, self._scene_map().names)
+            lexicon = await self._lexicon(landmark)
+        except InputError as error:
+            return Find.Response(message=str(error))
+        scene_map = self._scene_map()
+        places = find_places(scene_map, landmark, lexicon, self._node.config)
+        if places:
+            message = f"found {len(places)} place{'s' * (len(places) > 1)} for: {landmark}"
+        elif len(scene_map.areas.keys):
+            message = f"nothing in the map matches: {landmark}"
+        else:
+            message = "the map holds no embeddings to search"
+        return Find.Response(
+            searched=True, found=bool(places), message=message, places=[*map(_to_msg, places)]
+        )
+
+    async def _lexicon(self, landmark: Landmark) -> Lexicon:
+        if not self._node.active:
+            raise InputError("mapping is not active")
+        if not self._embed.service_is_ready():
+            raise InputError("perception is not ready")
+        call = self._embed.call_async(Embed.Request(landmark=pack(landmark)))
+        silence = Embed.Response(problem=f"perception did not answer for {EMBED_TIMEOUT_S:g} s")
+        timer = self._node.create_timer(
+            EMBED_TIMEOUT_S, lambda: call.done() or call.set_result(silence)
+        )
+        answer = await call
+        self._node.destroy_timer(timer)
+        if answer.problem:
+            raise InputError(answer.problem)
+        return unpack(Lexicon, answer.lexicon)
+
+
+def _to_msg(place: Place) -> msg.Place:
+    x, y, z = map(float, place.points[0])
+    return msg.Place(
+        position=Point(x=x, y=y, z=z),
+        score=float(place.score),
+        misfit=float(place.misfit),
+        named=place.named,
+    )
