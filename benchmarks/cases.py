@@ -32,6 +32,8 @@ class Case:
     instruction: str
     targets: tuple[tuple[Rect, ...], ...]
     """The places to visit in order, each as its acceptable boxes."""
+    shortest_m: float | None = None
+    """The shortest path that would pass, where it is known."""
 
 
 def near(point: Point, target: tuple[Rect, ...]) -> bool:

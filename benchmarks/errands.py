@@ -3,10 +3,11 @@
 import math
 from random import Random
 
-from cases import Case, near
+import numpy as np
+from cases import NEAR_M, Case, near
 
 from seqwalker.config import Config
-from seqwalker.geometry import Pose
+from seqwalker.geometry import Array, Pose
 from seqwalker.sim.house.build import build_scene
 from seqwalker.sim.house.generate import generate_house
 from seqwalker.sim.house.plan import House, Item, Rect
@@ -49,14 +50,31 @@ def _errand(house: House, grid: NavGrid, number: int) -> Case:
     rng = Random(f"errand {house.seed} {number}")
     kinds = rng.sample(sorted({item.kind for item in house.items}), rng.randint(2, 4))
     items = [rng.choice([item for item in house.items if item.kind == kind]) for kind in kinds]
-    names, targets = zip(*(_describe(rng, house, item) for item in items), strict=True)
+    names, fitting = zip(*(_describe(rng, house, item) for item in items), strict=True)
+    targets = tuple(tuple(item.rect for item in stop) for stop in fitting)
     start, instruction = _start(rng, house, grid, targets[0]), _sentence(rng, names)
     name, scene = f"house{house.seed}_{number:02}", f"house:{house.seed}"
-    return Case(name, "errand", scene, start, instruction, targets)
+    shortest_m = grid.tour_m(start.xy, (_beside(house, stop, grid.free_points) for stop in fitting))
+    return Case(name, "errand", scene, start, instruction, targets, shortest_m)
 
 
-def _describe(rng: Random, house: House, item: Item) -> tuple[str, tuple[Rect, ...]]:
-    """Words for an item, and the box of every item that they fit."""
+def _beside(house: House, items: list[Item], points: Array) -> Array:
+    """Which points are near one of the items, and not behind a wall from it."""
+
+    def away_m(box: Rect) -> Array:
+        low, high = np.transpose([box.span(0), box.span(1)])
+        return np.asarray(np.linalg.norm(points - points.clip(low, high), axis=1))
+
+    rooms = [house.rooms[item.room].rect for item in items]
+    masks = [
+        (away_m(item.rect) <= NEAR_M) & (away_m(room) == 0)
+        for item, room in zip(items, rooms, strict=True)
+    ]
+    return np.asarray(np.any(masks, axis=0))
+
+
+def _describe(rng: Random, house: House, item: Item) -> tuple[str, list[Item]]:
+    """Words for an item, and every item that they fit."""
     words = f"the {item.kind}"
     fitting = [other for other in house.items if _is_a(other, item.kind)]
     roll = rng.random()
@@ -68,7 +86,7 @@ def _describe(rng: Random, house: House, item: Item) -> tuple[str, tuple[Rect, .
         room = house.rooms[item.room].kind
         words = f"the {item.kind} in the {room}"
         fitting = [other for other in fitting if house.rooms[other.room].kind == room]
-    return words, tuple(other.rect for other in fitting)
+    return words, fitting
 
 
 def _is_a(item: Item, kind: str) -> bool:

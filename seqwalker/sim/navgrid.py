@@ -1,11 +1,12 @@
 """Where a robot can stand in a scene, and how far it is from there to a goal."""
 
+from collections.abc import Iterable
 from functools import cached_property, lru_cache
 
 import cv2
 import numpy as np
 from scipy.ndimage import map_coordinates
-from scipy.sparse import csr_array
+from scipy.sparse import csr_array, vstack
 from scipy.sparse.csgraph import dijkstra
 from trimesh.intersections import slice_faces_plane
 
@@ -102,17 +103,29 @@ class NavGrid:
             cells.append((row, column))
         return self._centres(np.array(cells))
 
+    def tour_m(self, start: Point, stops: Iterable[Array]) -> float:
+        """The shortest path that touches each stop in turn. A stop is a mask of `free_points`."""
+        lengths_m = self.distances(start)[self._free]
+        count = len(lengths_m)
+        for stop in stops:
+            # One more node, with an edge to each point of the stop as long as the way there.
+            edges = csr_array(np.where(stop, lengths_m + 1, 0)[None])
+            graph = vstack([self._graph, edges], format="csr")
+            graph.resize(count + 1, count + 1)
+            lengths_m = dijkstra(graph, indices=count)[:count] - 1
+        return float(lengths_m.min())
+
     def _distances(self, goal: Point, *, safe: bool = False) -> Array:
         """A grid of path lengths to the goal; `safe` makes ground near obstacles count for more."""
         field = np.full(self._shape, np.inf, np.float32)
-        away_m2 = ((self._free_points - goal) ** 2).sum(axis=1)
+        away_m2 = ((self.free_points - goal) ** 2).sum(axis=1)
         if away_m2.min() <= SNAP_M**2:
             graph = self._safe_graph if safe else self._graph
             field[self._free] = dijkstra(graph, indices=int(away_m2.argmin()))
         return field
 
     @cached_property
-    def _free_points(self) -> Array:
+    def free_points(self) -> Array:
         return self._centres(self._cells)
 
     @cached_property
