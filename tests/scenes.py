@@ -1,8 +1,12 @@
-"""Small GLB scenes whose right answers can be worked out by hand."""
+"""Small scenes whose right answers can be worked out by hand."""
+
+import math
 
 import trimesh
 
 from seqwalker.config import load_config
+from seqwalker.geometry import Pose
+from seqwalker.sim.house.generate import generate_house
 from seqwalker.sim.mesh import MeshSimulator, load_scene
 
 ROOM = {
@@ -31,3 +35,10 @@ def room(folder, *overrides, lift_m=0.0, **boxes):
     config = load_config(overrides=["perception.labels=simulator", *overrides])
     scene = load_scene(write_glb(folder / "room.glb", ROOM | boxes, lift_m))
     return MeshSimulator(scene, config), config
+
+
+def facing_the_sofa():
+    """A pose in house:0 that looks at the sofa from 1.9 m, and the sofa's centre."""
+    sofa = next(item for item in generate_house(0).items if item.kind == "sofa")
+    centre = Pose(*sofa.rect.centre, sofa.facing * math.pi / 2)
+    return centre.advanced(1.9).turned(math.pi), centre.xy

@@ -1,6 +1,17 @@
 """Blocking calls on a running graph."""
 
+import math
+
+from lifecycle_msgs.msg import Transition
+from lifecycle_msgs.srv import ChangeState
+from rclpy.action import ActionClient
+from seqwalker_interfaces.action import FollowInstruction
+
 from seqwalker_ros import qos
+
+
+def as_start(pose):
+    return f"{pose.x},{pose.y},{math.degrees(pose.yaw_rad)}"
 
 
 def finished(client, future, timeout_s=120):
@@ -20,3 +31,16 @@ def latest(client, kind, topic):
     assert client.spin_until(lambda: messages, 30)
     client.node.destroy_subscription(subscription)
     return messages[-1]
+
+
+def send_goal(client, instruction, on_feedback=None):
+    action = ActionClient(client.node, FollowInstruction, "follow_instruction")
+    assert action.wait_for_server(30)
+    goal = FollowInstruction.Goal(instruction=instruction)
+    return finished(client, action.send_goal_async(goal, on_feedback))
+
+
+def change_state(client, node, transition):
+    assert call(
+        client, ChangeState, f"{node}/change_state", transition=Transition(id=transition)
+    ).success

@@ -72,7 +72,7 @@ def _built(kind: Any, flat: Any, arrays: dict[str, Array]) -> Any:
     if origin in (tuple, list, frozenset):
         kinds = cycle(part for part in parts if part is not ...)
         return origin(_built(next(kinds), part, arrays) for part in flat)
-    if isinstance(flat, dict):
-        kinds_by_name = _field_types(kind)
-        return kind(**{name: _built(kinds_by_name[name], flat[name], arrays) for name in flat})
+    if isinstance(kind, type) and is_dataclass(kind):
+        hints = _field_types(kind)
+        return kind(**{name: _built(hints[name], flat[name], arrays) for name in hints})
     return kind(flat)

@@ -1,0 +1,138 @@
+"""What the grounded agent adds to the interfaces, on one running graph."""
+
+import math
+
+import pytest
+from action_msgs.msg import GoalStatus
+from graph_calls import as_start, call, change_state, finished, send_goal
+from lifecycle_msgs.msg import Transition
+from seqwalker_interfaces import msg, srv
+from seqwalker_interfaces.action import FollowInstruction
+
+from scenes import ROOM, facing_the_sofa, write_glb
+from seqwalker.actions import Status
+from seqwalker.errors import InputError
+from seqwalker_ros import qos
+
+START, SOFA = facing_the_sofa()
+Result = FollowInstruction.Result
+
+
+@pytest.fixture(scope="module")
+def graph(start_graph, tmp_path_factory):
+    empty_map = tmp_path_factory.mktemp("map")
+    with start_graph({"labels": "", "map": str(empty_map)}) as (client, processes):
+        client.wait_until_ready()
+        client.save_map()
+        yield client, processes
+
+
+@pytest.fixture
+def client(graph):
+    """The robot faces the sofa, and its map is empty."""
+    client, processes = graph
+    reset(client, "house:0", as_start(START))
+    client.load_map()
+    yield client
+    client.cancel()
+    assert all(process.poll() is None for process in processes.values())
+
+
+def reset(client, scene, start):
+    assert call(client, srv.ResetSimulator, "bridge/reset", scene=scene, start=start).success
+
+
+def followed(client, instruction):
+    steps = []
+    client.send(instruction)
+    assert client.wait(steps.append).status is Status.SUCCEEDED
+    return steps
+
+
+def test_the_answer_names_the_tasks_and_what_is_declined(client):
+    read = client.send("Turn left, pick up the cup, then turn right.")
+    assert (read.tasks[0], read.tasks[-1]) == ("turn: left 90 degrees", "turn: right 90 degrees")
+    assert len(read.declined) == 1 and "pick up" in read.declined[0]
+    with pytest.raises(InputError, match=r"nothing to do: .*stairs"):
+        client.send("Go upstairs.")
+
+
+def test_the_feedback_counts_the_tasks_done(client):
+    feedback, statuses = [], []
+    client.node.create_subscription(msg.Status, "status", statuses.append, qos.RECENT)
+    instruction = "Turn left, turn right, and go upstairs."
+    goal = send_goal(client, instruction, lambda m: feedback.append(m.feedback.status))
+    result = finished(client, goal.get_result_async()).result
+    assert result.error_code == Result.NONE
+    assert [step.task for step in result.steps] == [0] * 6 + [1] * 7
+    counts = [status.tasks_done for status in feedback]
+    assert counts == sorted(counts) and {0, 1} <= set(counts)
+    assert all((len(status.tasks), len(status.declined)) == (2, 1) for status in feedback)
+    assert client.spin_until(lambda: statuses and statuses[-1].state == "succeeded", 30)
+    assert statuses[-1].tasks_done == 2 and "stairs" in statuses[-1].message
+
+
+def test_a_named_place_is_found_driven_to_and_saved(client, tmp_path):
+    followed(client, "This is the charging corner. Turn left and go forward one metre.")
+    (place,) = client.find("the charging corner")
+    assert place.named and place.position[:2] == pytest.approx(START.xy)
+    client.save_map(tmp_path)
+    client.load_map()
+    assert client.find("the charging corner") == []
+    client.load_map(tmp_path)
+    steps = followed(client, "Go to the charging corner.")
+    away_m = [math.dist(step.pose[:2], START.xy) for step in steps]
+    assert away_m[0] > 0.9 and away_m[-1] < 0.5
+
+
+def test_find_knows_what_the_robot_has_seen_and_nothing_else(client):
+    assert client.find("the sofa") == []
+    followed(client, "Turn left 45 degrees, then turn right 90 degrees.")
+    best = client.find("the sofa")[0]
+    assert math.dist(best.position[:2], SOFA) < 1.2 and not best.named
+    absent = call(client, srv.Find, "find", text="a treadmill")
+    assert absent.searched and not absent.found and "treadmill" in absent.message
+
+
+def test_find_answers_while_the_robot_moves(client):
+    client.send("Turn around. " * 20)
+    assert call(client, srv.Find, "find", text="the sofa").searched
+    assert client.cancel()
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [("", "empty"), ("sofa " * 5000, "20,000"), ("turn left", "does not name one place")],
+    ids=["empty", "long", "no place"],
+)
+def test_find_refuses_bad_text(client, text, cause):
+    with pytest.raises(InputError, match=cause):
+        client.find(text)
+
+
+@pytest.mark.parametrize("node", ["perception", "mapping"])
+def test_find_names_the_node_that_is_not_active(client, node):
+    change_state(client, node, Transition.TRANSITION_DEACTIVATE)
+    answer = call(client, srv.Find, "find", text="the sofa")
+    change_state(client, node, Transition.TRANSITION_ACTIVATE)
+    assert not answer.searched and answer.message == f"{node} is not active"
+    client.spin_until(lambda: False, 1)
+    client.wait_until_ready()
+
+
+@pytest.mark.parametrize(
+    ("instruction", "code", "cause"),
+    [
+        ("Go forward 5 metres.", Result.BLOCKED, "5 m"),
+        ("Find the piano.", Result.NOT_FOUND, "piano"),
+    ],
+    ids=["blocked", "not found"],
+)
+def test_what_cannot_be_done_ends_the_action_with_its_code(
+    client, tmp_path, instruction, code, cause
+):
+    halved = {name: [(x / 2, y / 2, z) for x, y, z in box] for name, box in ROOM.items()}
+    reset(client, write_glb(tmp_path / "bare.glb", halved), "0,0,0")
+    answer = finished(client, send_goal(client, instruction).get_result_async())
+    assert (answer.status, answer.result.error_code) == (GoalStatus.STATUS_ABORTED, code)
+    assert cause in answer.result.error_msg and answer.result.steps[-1].action == "stop"
