@@ -44,4 +44,4 @@ def _contrast(rgb: Array, grid: tuple[int, ...]) -> Array:
     mean, square = (
         cv2.resize(x, grid[::-1], interpolation=cv2.INTER_AREA) for x in (grey, grey**2)
     )
-    return np.sqrt(np.maximum(square - mean**2, 0))
+    return np.asarray(np.sqrt(np.maximum(square - mean**2, 0)))
