@@ -9,7 +9,7 @@ from dataclasses import replace
 from seqwalker.language import grammar
 from seqwalker.language.cursor import words
 from seqwalker.language.drafts import IT, NOT_UNDERSTOOD, Draft
-from seqwalker.language.spelling import is_english
+from seqwalker.language.spelling import has_plural
 from seqwalker.language.tasks import Verb
 
 IN_SEQUENCE = words("then first next finally last lastly after before earlier enroute also too")
@@ -21,9 +21,11 @@ def drop_narration(drafts: list[Draft]) -> None:
     narrating = False
     for draft in drafts:
         links, text = draft.clause.links, draft.clause.text
-        if narrating and "and" in links and not links & words("request please opening , so"):
-            named = next((task.landmark for task in draft.tasks if task.landmark != IT), None)
-            draft.mention = named or draft.mention
+        has_place = any(place.is_familiar for place in draft.places)
+        is_odd = draft.verb in ("", "handle") and not has_place
+        goes_on = is_odd or ("and" in links and "," not in links)
+        if narrating and goes_on and not links & words("request please opening so :"):
+            draft.mention = draft.places[0] if draft.places else draft.mention
             draft.tasks, draft.declined, draft.verb, draft.bare = [], [], "", False
         else:
             narrating = not draft.tasks and "you" not in text and bool(_OWN_DOINGS.match(text))
@@ -41,14 +43,15 @@ def drop_stray_nouns(drafts: list[Draft]) -> None:
         after_item = before is not None and before.bare
         in_list = after_item or any(later.bare for later in drafts[at + 1 : at + 2])
         follows = before is not None and "opening" not in links
-        if "heading" in links or ({"exclaimed", "opening"} <= links and has_orders):
+        is_cry = {"exclaimed", "opening"} <= links
+        if _is_label(draft, at == 0 and has_familiar) or (is_cry and has_orders):
             is_item = False
         elif _is_plainly_item(draft):
             is_item = True
         elif has_orders:
             is_item = follows and _continues_list(draft, in_list)
         else:
-            is_item = not (has_familiar and _is_exclamation_or_name(draft, at))
+            is_item = not (has_familiar and is_cry)
         if not is_item:
             if after_item and not links & {"exclaimed", "heading"}:
                 draft.decline(NOT_UNDERSTOOD)
@@ -60,7 +63,7 @@ def drop_stray_nouns(drafts: list[Draft]) -> None:
 def _is_plainly_item(draft: Draft) -> bool:
     place = draft.tasks[0].landmark or IT
     is_led_in = draft.clause.links & IN_SEQUENCE - {"too", "also"}
-    return bool(is_led_in) or (place.is_familiar and not place.is_loose)
+    return bool(is_led_in) or place.is_fixed
 
 
 def _continues_list(draft: Draft, in_list: bool) -> bool:
@@ -68,8 +71,9 @@ def _continues_list(draft: Draft, in_list: bool) -> bool:
     return in_list or len(draft.tasks) > 1 or (determined and "and" in draft.clause.links)
 
 
-def _is_exclamation_or_name(draft: Draft, at: int) -> bool:
-    """As in "Doorbell! Front door." and "Rosie, fridge then bed"."""
+def _is_label(draft: Draft, may_be_name: bool) -> bool:
+    """As in "Night patrol: fridge, bed" and "Rosie, fridge then bed"."""
     text = draft.clause.text
-    is_name = at == 0 and " " not in text and not is_english(text)
-    return is_name or {"exclaimed", "opening"} <= draft.clause.links
+    is_name = may_be_name and " " not in text and not has_plural(text)
+    is_fixed = any(place.is_fixed for place in draft.places)
+    return not is_fixed and (is_name or "heading" in draft.clause.links)

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from seqwalker.language import grammar, nouns
 from seqwalker.language.cursor import Cursor, one_of, words
+from seqwalker.language.lists import opens_item
 
 MAX_WORDS = 80
 """No real clause is this long, and the cap keeps the time linear in the length of the text."""
@@ -21,39 +22,43 @@ _CORRECTION = (
     r"|never mind(?: that)?(?= ,|$)|correction|i (?:have )?changed my mind"
 )
 _FILLER = (
-    r"(?:hey|hi|hello|ok|okay) \w+(?= ,)|seqwalker|like(?= go| the)|homeward|reversed|ultimately"
+    r"(?:hey|hi|hello|ok|okay) \w+(?= ,)|seqwalker|like(?= go| the\b)|homeward|reversed|ultimately"
     r"|and|or|also|please|now|just|kindly|ok|okay|alright|hey|hi|hello|yo|oh|um|uh|well|yes|yeah"
     r"|robot|thanks|sorry|actually|finally|lastly|eventually|maybe|perhaps|simply|again|no(?= ,|$)"
     r"|quickly|slowly|carefully|quietly|gently|immediately|briefly|possibly|only"
-    r"|anyway|unit(?= ,)|having(?: first)?(?= \w+ed| been| done)"
+    r"|anyway|unit(?= ,)|having(?: first)?(?= \w+ed| been| done| gone| seen| had)"
+    r"|do(?= look| go| check| visit| stop| come| wait| pop| swing)"
     r"|first(?: up)?(?! \w+ (?:on|to) | left| right)"
-    r"|(?:next|last|second|third)(?: up)?(?= [,:]|$| the| is| go)"
+    r"|(?:next|last|second|third)(?: up)?(?= [,:]|$| the\b| is| go| check| visit| head| you)"
+    r"|(?:one|two|three|four|five)(?= the\b| go)"
     r"|next(?! to)|instead"
 )
 _REQUEST = (
     r"(?:can|could|may|would|is|do) (?:i|it) (?:\w+ ){1,4}you to|you are to"
     r"|(?:i|we) (?:want|would like) to(?= go to)"
-    r"|(?:can|could|would|will) you(?: mind| be able to| be so kind as to)?|do you mind"
+    r"|(?:can|could|would|will) you(?: mind(?: \w+ly)?| be able to| be so kind as to)?|do you mind"
     r"|(?:i|we) (?:will |would |just |really |also )?(?:need|want|like|love) (?:for )?you to"
     r"|do not forget to|(?:make|be) sure (?:to|you)|remember to|try (?:to|and)|let us"
     r"|time to(?= go)"
     r"|why do not you|why not|how about|what about|go ahead and|feel free to|mind(?= \w+ing)"
-    r"|you (?:will |would |are )?(?:then |now |also )?(?:need|want|have|going|ought) to(?! the| my)"
+    r"|you (?:will |would |are )?(?:then |now |also )?(?:need|want|have|going|ought) to"
+    r"(?! the\b| my)"
     r"|you (?:should|must|can|could|may|will)(?! be| now be| see| find| not)|do you think you could"
-    r"|(?:it would be \w+|i would \w+ it|i (?:was wondering|wonder)) if you"
+    r"|(?:it would be \w+|i would \w+ it|i (?:was wondering|wonder)) (?:if|whether) you"
     r"(?: could| would| might)?"
     r"|your (?:job|task|mission) is to|be a \w+ and|do me a favou?r and"
-    r"|(?:start|begin) by(?= \w+ing)"
+    r"|(?:start|begin) by(?= \w+ing)|(?:should|may|must) you|i (?:want|wish|need) that you"
 )
 _CARRIES_ON = grammar.DETERMINERS - {"that", "this"} | words(
     """to you i we they he she not will would should can could must is are am be have has of
-    please never do does let us people"""
+    please never do does let us people guests kids visitors friends"""
 )
 """A verb after one of these does not begin a clause."""
 _TIMING = words("once when whenever until after upon before as while whilst having")
 _TRAILING = {
     **{word: word for word in words("first last next too also instead enroute homeward")},
-    **dict.fromkeys(words("please thanks now and though second third"), ""),
+    **dict.fromkeys(words("please thanks now and though"), ""),
+    **dict.fromkeys(words("second third later"), "next"),
     "beforehand": "earlier",
 }
 """Words that may close a clause, and the links that they stand for."""
@@ -139,6 +144,8 @@ def _opens_clause(cursor: Cursor, body: list[str]) -> bool:
         return False
     if word in ("right", "turn") and before in ("sharp", "hard", "slight", "immediate"):
         return False
+    if opens_item(cursor, body):
+        return True
     if word == "right" and before in ("turn", "a", "go", "veer", "bear", "the", "your"):
         return False
     if cursor.sees(_LINK) or cursor.sees(_CORRECTION) or cursor.sees(_REQUEST):
@@ -164,7 +171,8 @@ def _follows_and(word: str, cursor: Cursor) -> bool:
             after[1], nouns.KNOWN
         )
     if word in grammar.DETERMINERS:
-        return bool(cursor.sees(r"(?:\S+ ){3,5}(?:is|are|will|should)|and a (?:left|right)"))
+        has_own = r"(?:\S+ ){3,5}(?:is|are|will|should|(?:second|third|last)$)"
+        return bool(cursor.sees(rf"{has_own}|and a (?:left|right)"))
     unknown_verb = cursor.sees(r"and \w+ (?:the|my|me|it)") and not nouns.is_in(word, nouns.KNOWN)
     return word in grammar.BASE_FORM or word in grammar.FUNCTION_WORDS or bool(unknown_verb)
 
@@ -185,6 +193,8 @@ def _is_new_command(cursor: Cursor, body: list[str]) -> bool:
         return bool(cursor.sees(r"turn (?:left|right|around)|exit the"))
     if word == "stop" and before in grammar.ORDINALS:
         return bool(cursor.sees(r"stop (?:at|by|in|near|next)"))
+    if cursor.sees(r"\S+ :"):
+        return False  # A heading: "tonight's patrol:".
     if word in grammar.NOUN_LIKE:
         return word in ("head", "park", "swing") and bool(cursor.sees(r"\S+ (?:to|by|over|for)"))
     return "where" not in body[-4:]

@@ -1,12 +1,13 @@
 """Read a clause that starts with a verb."""
 
 from seqwalker.language import grammar, nouns
-from seqwalker.language.cursor import Cursor, words
+from seqwalker.language.cursor import Cursor, one_of, words
 from seqwalker.language.drafts import CANNOT, IT, NOT_UNDERSTOOD, WHICH_WAY, Draft
 from seqwalker.language.landmarks import NEAR, take_landmark
 from seqwalker.language.noun_phrases import MAX_DEPTH
 from seqwalker.language.paths import START, read_path
 from seqwalker.language.places import is_place
+from seqwalker.language.purposes import take_activity
 from seqwalker.language.remarks import take_mention
 from seqwalker.language.tasks import Verb
 
@@ -15,19 +16,21 @@ _LOOKS_INTO = (
     r"(?:(?:check|look) to see|see|check|find out|look|verify|confirm|ensure|tell me|let me know)"
     r" (?:if|whether|that|what|who|how)|make sure(?: that)?|ensure"
 )
-_GUIDES = r"(?:take|bring|walk|get) (?:me|us)(?= to| into| back| over| where| somewhere)"
+_GUIDES = r"(?:take|bring|walk|get) (?:me|us)(?= to| into| back| over| where| somewhere| there)"
 _OPERATES = (
     r"(?:turn|switch) (?:on|off|(?:up|down)(?= the (?:tv|heat|heating|volume|music)))(?! your)"
     r"|turn (?!left|right)(?:\S+ ){1,4}(?:on|off)$|(?:get|make) (?:me|us) (?:a|an|some|my|the)"
     r"|(?:take|get|carry|drop|move|make|leave|return) (?:my|these|some|them)"
     r"|(?:take|get|carry|drop|move|return) (?:this|it(?! to the end)|out the (?:trash"
     r"|rubbish|bins?))"
-    r"|drop off|(?:get|carry|drop|move) (?:the|a)(?! few| couple| little| bit| met"
+    r"|leave it (?:on|at|by|in)(?! your)|drop off"
+    r"|(?:get|carry|drop|move) (?:the|a)(?! few| couple| little| bit| met"
     r"| step| foot| move)"
     r"|walk the dog|take a (?:photo|picture)|make (?:the bed|a cup|coffee|tea|dinner"
     r"|lunch|breakfast)"
     r"|(?:start|run|do) the (?:dishwasher|dishes|laundry|washing)"
     r"|take the (?:\S+ ){1,2}(?:from|out$|off)"
+    rf"|take (?:the|a) (?:\S+ )?{one_of(nouns.LOOSE)}(?:e?s)?"
 )
 _CAUTIONS = (
     r"(?:watch|look) out|watch (?:your|for)|mind|be (?:careful|quick|quiet)|take (?:your|care)"
@@ -53,19 +56,29 @@ def starts_with_verb(cursor: Cursor) -> bool:
 
 def read_command(cursor: Cursor, draft: Draft) -> None:
     while True:
-        if cursor.sees(_CAUTIONS):
+        start = cursor.at
+        if cursor.sees(_CAUTIONS) or cursor.sees(r"keep(?:ing)? (?:it|them)"):
             return
+        if cursor.take("go to") and (use := take_activity(cursor)):
+            draft.verb = "go"
+            draft.add(Verb.GO_TO, use)
+            return
+        cursor.at = start
         if cursor.take(_LOOKS_INTO):
             draft.verb, draft.incidental = "check", True
             draft.add(Verb.GO_TO, take_mention(cursor) or IT)
             return
         # In "once you get the table", a "to" is missing.
         operates = cursor.sees(_OPERATES) and not draft.clause.is_timing
-        keeps_aside = cursor.sees(r"put .* (?:(?:on|to) your (?:left|right)|behind you)")
+        keeps_aside = cursor.sees(r"(?:put|place) .* (?:(?:on|to) your (?:left|right)|behind you)")
         word = "go" if cursor.take(_GUIDES) else cursor.next()
         draft.verb = grammar.BASE_FORM.get(word, word)
-        if operates or (draft.verb in grammar.HANDLING and not keeps_aside):
-            _handling(cursor, draft)
+        if keeps_aside:
+            draft.verb = "keep"
+        elif operates or draft.verb in grammar.HANDLING:
+            draft.verb = "handle"
+            draft.decline(CANNOT)
+            read_job(cursor, draft)
             return
         start = cursor.at
         cursor.take("to|on|by")
@@ -83,20 +96,20 @@ def read_command(cursor: Cursor, draft: Draft) -> None:
         draft.decline(WHICH_WAY if draft.verb in grammar.TURNING else NOT_UNDERSTOOD)
 
 
-def _handling(cursor: Cursor, draft: Draft) -> None:
+def read_job(cursor: Cursor, draft: Draft) -> None:
     """The robot has no hands, but it can still go where the job is."""
-    draft.decline(CANNOT)
-    draft.verb = "handle"
     cursor.take_all(r"up|on|off|out|down|me|us")
     start = cursor.at
     thing = take_landmark(cursor, MAX_DEPTH)
-    if thing and thing.is_familiar and not thing.is_loose:
+    if thing and thing.is_fixed and thing.text != "laundry":
         cursor.at = start
         draft.add(Verb.GO_TO, take_landmark(cursor))
     while cursor:
         if cursor.take(START) or cursor.take(r"here|to me|back$"):
             draft.add(Verb.RETURN)
-        elif cursor.take(rf"from|off(?: of)?|out of|to(?= the| my)|into|onto|{NEAR}"):
+        elif cursor.take(
+            rf"from|off(?: of)?|(?:out )?of|to(?= the\b| my)|into|onto|over|a?round|{NEAR}"
+        ):
             if (place := take_landmark(cursor)) and is_place(place) and not place.is_loose:
                 draft.add(Verb.GO_TO, place)
         else:

@@ -34,6 +34,11 @@ class Draft:
         last = self.tasks[-1] if self.tasks else None
         return last is not None and last.verb is Verb.GO_TO and last.landmark != IT
 
+    @property
+    def places(self) -> list[Landmark]:
+        """Those that its tasks name outright."""
+        return [task.landmark for task in self.tasks if task.landmark and task.landmark != IT]
+
     def add(self, verb: Verb, landmark: Landmark | None = None) -> None:
         self.tasks.append(Task(verb, self.clause.phrase, landmark))
 

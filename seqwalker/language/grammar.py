@@ -6,13 +6,13 @@ MOTION = words(
     """go walk head move proceed continue travel drive roll come run hurry get make keep step carry
     navigate advance wander stroll scoot zip pop nip swing drop cruise venture report return circle
     loop cut work follow cross traverse climb ascend descend take use enter exit leave pass reenter
-    back reverse dash rush race trundle"""
+    back reverse dash rush race trundle squeeze slip sneak weave"""
 )
 STOPPING = words("stop wait stand park stay halt remain finish end sit hang settle pause be")
 VISITING = words(
     """visit check inspect find locate reach approach arrive see look examine search hit tour patrol
     watch meet join show lead guide escort start begin scan survey explore seek peek verify confirm
-    guard monitor observe view scout"""
+    guard monitor observe view scout listen greet investigate"""
 )
 TURNING = words("turn veer bear angle rotate spin pivot face curve")
 HANDLING = words(
@@ -54,14 +54,19 @@ ADVERBS = words(
     slightly sharply diagonally here there instead not only still already really very soon asap
     today tonight later thanks left right upstairs downstairs briefly eventually simply kindly
     somewhere anywhere exactly completely fully halfway midway yet actually maybe beforehand
-    everywhere anyway almost promptly indoors upwards downwards"""
+    everywhere anyway almost promptly indoors upwards downwards probably definitely"""
 )
 PRONOUNS = words("me us him them it yourself myself everything anything anyone anybody all both")
 FUNCTION_WORDS = (
     DETERMINERS | SUBJECTS | AUXILIARIES | PREPOSITIONS | CONJUNCTIONS | ADVERBS | PRONOUNS
 )
-CHAT = words("hope love thank welcome wish feel guess think hate remember note await listen enjoy")
+CHAT = words(
+    """hope love thank welcome wish feel guess think hate remember note await enjoy excuse pardon
+    forgive bless damn"""
+)
 """Verbs that open small talk."""
+ACTIVITIES = words("sleep nap cook eat dine wash work study read relax exercise bathe lie sit")
+"""What a place may be for, so that "go to sleep" has somewhere to go."""
 NUMBERS = {
     **{word: n for n, word in enumerate(("one", "two", "three", "four", "five", "six"), 1)},
     "seven": 7,

@@ -4,7 +4,7 @@ from dataclasses import replace
 from typing import cast
 
 from seqwalker.language import nouns
-from seqwalker.language.cursor import Cursor
+from seqwalker.language.cursor import Cursor, words
 from seqwalker.language.noun_phrases import MAX_DEPTH, ONE, take_noun
 from seqwalker.language.purposes import take_purpose
 from seqwalker.language.tasks import Landmark, Side
@@ -15,8 +15,11 @@ NEAR = (
     r"|under(?:neath)?|beneath|below|above|against|inside(?: of)?|outside(?: of)?|in"
     r"|on|at|nearest|closest"
 )
-EVERYWHERE = ("room", "floor", "ground", "house", "home", ONE)
+EVERYWHERE = ("room", "floor", "ground", "house", "home", "flat", "apartment", ONE)
 """To be in or on one of these says nothing of where."""
+_SEATS = words("chair stool seat bench")
+_MANY_USES = _SEATS | words("table rack shelf cabinet cupboard machine")
+"""What these are used for tells which one is meant: "the table where we eat"."""
 _SIDE = (
     r"(?:(?:just|directly|immediately|slightly|off|straight) )?(?:"
     r"(?:on|to|at|towards?) (?:your |the )?(?:\w+ )??(?P<side>left"
@@ -88,12 +91,19 @@ def _neighbours(cursor: Cursor, landmark: Landmark, depth: int) -> list[Landmark
         return []
     if cursor.take(r"(?:in )?between"):
         return take_landmarks(cursor, depth + 1)
+    noun = nouns.head(landmark.text)
+    if nouns.is_in(noun, _SEATS) and cursor.take(r"a?round(?= the (?:\w+ )?(?:table|island))"):
+        return take_landmarks(cursor, depth + 1)[:1]
+    if noun in _MANY_USES and cursor.sees(r"where (?:i|we)"):
+        return [use] if (use := take_purpose(cursor)) else []
     if cursor.take(r"with|containing|(?:that|which) (?:has|have)"):
         found = take_landmarks(cursor, depth + 1)
         # "With the bed on your left" is about the robot.
         return [] if cursor.sees(r"(?:on|to|at|towards?) your|behind you") else found
     is_way = nouns.is_way(landmark.text)
     leads = r"(?:leading|(?:that|which) (?:leads?|goes|go))(?: out| back)?(?: to| into)?"
-    if cursor.take(rf"{NEAR}|of|{leads}") or (is_way and not depth and cursor.take("to(?= the)")):
+    if cursor.take(rf"{NEAR}|of|{leads}") or (
+        is_way and not depth and cursor.take(r"to(?= the\b)")
+    ):
         return [near] if (near := take_landmark(cursor, depth + 1)) else []
     return []

@@ -6,28 +6,30 @@ from seqwalker.language import grammar, nouns
 from seqwalker.language.clauses import Clause
 from seqwalker.language.commands import read_command, starts_with_verb
 from seqwalker.language.cursor import Cursor, one_of, words
-from seqwalker.language.drafts import IT, NO_DETOURS, NOT_UNDERSTOOD, Draft
-from seqwalker.language.landmarks import take_landmark, take_landmarks, take_qualifiers
+from seqwalker.language.drafts import IT, NO_DETOURS, Draft
+from seqwalker.language.landmarks import take_landmark, take_qualifiers
 from seqwalker.language.naming import take_naming
 from seqwalker.language.noun_phrases import ONE
-from seqwalker.language.paths import START, read_path
-from seqwalker.language.places import is_place
+from seqwalker.language.paths import read_path
 from seqwalker.language.remarks import take_mention
 from seqwalker.language.tasks import Landmark, Verb
+from seqwalker.language.verbless import read_verbless
 
 _REASON = words("because since unless although if in")
 _AVOIDANCE = r"avoid(?:ing)?|(?:stay|keep) (?:away|out|off)(?: from| of)?|steer clear of"
 _NEGATION = (
     r"(?:you )?(?:(?:do|should|must|will|need|can) not|never(?! mind))(?: need to| have to)?"
     r"(?: (?:bother|worry)(?: with| about)?)?|no need (?:to|for)|never mind|not|except(?: for)?"
-    r"|(?:i|we) do not (?:want|need) you(?: to(?! the))?"
+    r"|(?:i|we) do not (?:want|need) you(?: to(?! the\b))?"
     rf"|{_AVOIDANCE}|(?:skipping|leave out|{one_of(grammar.CANCELLING)})(?: about)?"
 )
 _WANTED = (
-    r"(?:i|we) (?:\w+ )?(?:need|want|like|expect|see) you|where (?:is|are)|up is|comes"
+    r"(?:i|we) (?:\w+ )?(?:need|want|like|expect|see)(?:ing)? you|where (?:is|are)|up is|comes"
     r"|i (?:want|need)(?= the (?:\w+ )?one)"
-    r"|you (?:are (?:needed|wanted)|(?:should|will) be(?! \w+ing))|is(?= the| my)"
-    r"|(?:(?:the|your) )?(?:\w+ )?(?:stop|destination|goal|target)s? (?:is|are|will be|should be)"
+    r"|you (?:are (?:needed|wanted)|(?:should|will) be(?! \w+ing))|is(?= the\b| my)"
+    r"|(?:i am|we are) looking for|(?:(?:the|your) )?(?:\S+ )?"
+    r"(?:stop|destination|goal|target|route|order|list|itinerary|plan|round|place)s?"
+    r"(?: (?:for )?(?:today|tonight|now|this \w+)| to \w+)? (?:is|are|will be|should be)"
 )
 _HOME = (
     r"(?:all (?:of )?)?(?:the|my|our|this|your) (?:whole |entire |new |rest of the )?"
@@ -43,15 +45,11 @@ _EXPLORES = (
 _ENDS_AS_GOAL = re.compile(
     r"(?:^| )(?:(?:is|will be) (?:(?:the|your) (?:\w+ )?(?:stop|destination|goal)"
     r"|where (?:i (?:\w+ )?(?:want|need|like) you|you (?:\w+ ){0,2}(?:stop|wait|end|finish|go)).*)"
+    r"|(?:that )?(?:i|we) (?:want|need|mean)"
     r"|(?:needs?|could use) (?:checking|inspecting|a (?:look|check|visit)))$"
 )
 _COMES_ALONGSIDE = re.compile(
     r" (?:is|are) (?:\w+ )?(?:(?:on|to) (?:your|the) (?:left|right)|ahead|in front of you)"
-)
-_STARTS_PATH = (
-    rf"{one_of(grammar.PREPOSITIONS)}|left|right|straight|forward|back(?= to|$| here| into| over)"
-    r"|(?:a |an |another )?(?:\w+ )?(?:left|right)$|(?:a|another) (?:\w+ )?(?:left|right)"
-    rf"|(?:[0-9.]+|{one_of(frozenset(grammar.NUMBERS))}) (?:m|met\w+|feet|ft|steps?|degrees)"
 )
 _SELF_TALK = re.compile(
     r"(?!(?:keep|pass|stopp|turn|walk|stay|follow|enter|exit|end|finish|start|mov"
@@ -59,10 +57,6 @@ _SELF_TALK = re.compile(
     r"\w+(?:ing|ed)|got|made|went|been|found|gone|seen"
 )
 """Verb forms that open "Going to bed soon" and "Got home late", which are about the speaker."""
-_FINITE = re.compile(
-    r"\b(?:rang|broke|fell|came|went|woke|got|ran|threw|blew|ate|lost|took|said|hurts|starts|ends"
-    r"|calls|stinks|leaks|beeps|rings|awaits|beckons|matters|\w+ing \w+ly)\b|\w \w{3,}(?<!b)ed$"
-)
 
 
 def read_clause(clause: Clause) -> Draft:
@@ -82,7 +76,8 @@ def read_clause(clause: Clause) -> Draft:
 
 def _describes(cursor: Cursor, draft: Draft) -> bool:
     """As in "it is the one by the window", which may be about the task before."""
-    if cursor.take(r"it (?:is|should be|will be)(?: the one)?") and not draft.clause.is_timing:
+    said = r"(?:it|they|which) (?:is|are|(?:should|will|might|may) be)(?: probably)?(?: the one)?"
+    if cursor.take(said) and not draft.clause.is_timing:
         detail = take_qualifiers(cursor, Landmark(ONE))
         if detail.near and not cursor:
             draft.detail, draft.mention = detail, detail.near[0]
@@ -93,6 +88,8 @@ def _describes(cursor: Cursor, draft: Draft) -> bool:
 
 def _statement(cursor: Cursor, draft: Draft) -> None:
     clause = draft.clause
+    if "when" in clause.links and cursor.sees(r"you (?:went|were|did|came)"):
+        return  # About another day.
     if clause.is_timing:
         cursor.take_all(r"you|have|are|can|will|just|finally|(?:done|finished)(?: with)?")
     cursor.take(r"you(?= (?:go|walk|turn|stop|wait|head|take|enter|exit|pass)\b)")
@@ -108,9 +105,9 @@ def _statement(cursor: Cursor, draft: Draft) -> None:
         clause.links & {"until", "when", "once"} and _COMES_ALONGSIDE.search(cursor.text)
     ):
         draft.verb = "visit"
-        read_path(Cursor(cursor.text[: goal.start()]), draft)
+        read_path(Cursor(cursor.text[: goal.start()].removeprefix("it is ")), draft)
     elif not starts_with_verb(cursor):
-        (_fragment if cursor.sees(_STARTS_PATH) else _verbless)(cursor, draft)
+        read_verbless(cursor, draft)
     elif (
         self_talk
         and (clause.links <= {"opening", "just", "exclaimed"})
@@ -121,66 +118,6 @@ def _statement(cursor: Cursor, draft: Draft) -> None:
         return
     else:
         read_command(cursor, draft)
-
-
-def _fragment(cursor: Cursor, draft: Draft) -> None:
-    """A clause with no verb that starts as a path does: "through the door", "left at the bed"."""
-    links, said = draft.clause.links, set(cursor.rest.split())
-    if said & (grammar.AUXILIARIES | {"i"}) and "where" not in said:
-        draft.mention = take_mention(cursor)
-        return
-    opens_next = links & {"and", "then", "before", "after", "unpaused"} or cursor.sees(
-        "at the (?!end)\\w+"
-    )
-    if "," in links and not opens_next:
-        probe = Cursor(cursor.rest)
-        detail = take_qualifiers(probe, Landmark(ONE))
-        if not probe:
-            draft.detail = detail
-            return
-    if cursor.rest != "right" or links & {"then", "and", "sorry", "correction"}:
-        read_path(cursor, draft)
-
-
-def _verbless(cursor: Cursor, draft: Draft) -> None:
-    start, links = cursor.at, draft.clause.links
-    if cursor.take(START) or ("then" in links and cursor.take(r"here$")):
-        draft.add(Verb.RETURN)
-        return
-    places = [] if _FINITE.search(cursor.rest.split("where")[0]) else take_landmarks(cursor)
-    if places and not cursor and nouns.head(places[0].text) == ONE and not links & {"then", "and"}:
-        draft.detail = places[0]
-    elif places and all(map(is_place, places)) and cursor.sees(r"$|before|after|via|again|for"):
-        draft.bare = True
-        for place in places:
-            draft.add(Verb.GO_TO, place)
-        read_path(cursor, draft)
-    else:
-        cursor.at = start
-        _unknown_verb(cursor, draft)
-
-
-def _unknown_verb(cursor: Cursor, draft: Draft) -> None:
-    """Whatever one does "over to the sofa" is a way of going there."""
-    first = cursor.word
-    is_remark = (
-        set(cursor.rest.split()) & (grammar.AUXILIARIES | grammar.SUBJECTS - {"it"})
-        or first in grammar.FUNCTION_WORDS | grammar.CHAT
-        or nouns.is_in(first, nouns.KNOWN | nouns.ABSTRACT | nouns.LOOSE)
-        or re.search(r"(?:ing|[^e]ed|[^s]s)$", first)
-    )
-    way = r"(?:(?:on|over|off|up|down|back|along|out|yourself) ){0,2}"
-    if not is_remark and cursor.sees(
-        rf"\S+ {way}(?:to|onto|towards?|into|past|through|between|by|next to|near)"
-    ):
-        cursor.next()
-        draft.verb = "go" if cursor.sees(rf"{way}(?!by)\w+") and not cursor.sees("by") else "visit"
-        read_path(cursor, draft)
-        return
-    has_object = cursor.sees(r"\S+ (?:the|my|a|an|me|it|some|up|out|your)")
-    if (has_object and not is_remark) or cursor.sees("do an?") or "request" in draft.clause.links:
-        draft.decline(NOT_UNDERSTOOD)
-    draft.mention = take_mention(cursor)
 
 
 def _refusal(cursor: Cursor, draft: Draft) -> None:

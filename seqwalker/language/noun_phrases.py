@@ -22,7 +22,9 @@ _NO_NAME = grammar.FUNCTION_WORDS | words(
     ", : enroute homeward no uturn nearest closest farthest furthest wherever whatever"
 )
 _VERB_FIRST = ("back", "going", "walking", "moving", "even")
-_PARTICIPLES = re.compile(r"facing|leading|located|situated|using|containing|leads|goes|says")
+_PARTICIPLES = re.compile(
+    r"facing|leading|located|situated|using|containing|leads|goes|says|gets|comes"
+)
 
 
 def take_noun(cursor: Cursor, depth: int = 0) -> Landmark | None:
@@ -68,7 +70,7 @@ def _name(cursor: Cursor, determined: bool) -> list[str]:
         if (
             determined
             and not name
-            and cursor.sees(r"(?:out|in)side(?! the| and)|(?:up|down)stairs")
+            and cursor.sees(r"(?:out|in)side(?! the\b| and)|(?:up|down)stairs")
         ):
             pass
         elif word in ("and", "or") and name and name[-1] in nouns.ADJECTIVES:
@@ -77,8 +79,9 @@ def _name(cursor: Cursor, determined: bool) -> list[str]:
         elif word in _NO_NAME or _PARTICIPLES.fullmatch(word) or (word.isdigit() and not name):
             if not (name and determined and cursor.sees(r"(?:in|up|out|off) (?:closet|area|room)")):
                 break
-        elif (after_noun and word.endswith(("ing", "ed")) and not _is_followed_by_noun(cursor)) or (
-            word in _VERB_FIRST and not (name or determined or _is_followed_by_noun(cursor))
+        elif not _is_followed_by_noun(cursor) and (
+            (after_noun and (word.endswith(("ing", "ed")) or word in nouns.STATES))
+            or (word in _VERB_FIRST and not (name or determined))
         ):
             break
         name.append(cursor.next())
@@ -95,11 +98,20 @@ def _landmark(name: list[str], shape: Landmark) -> Landmark:
     text = " ".join(name)
     if NAME_MARK in text:
         return replace(shape, text=" ".join(text.replace(NAME_MARK, " ").split()), named=True)
-    text = nouns.INFORMAL.get(text, re.sub(r"\bones$", ONE, text))
+    text = nouns.formal(re.sub(r"\bones$", ONE, text))
     last = nouns.head(text)
     if nouns.is_in(last, nouns.OPENINGS):
-        return replace(shape, text=text, kind="opening")
+        return as_opening(replace(shape, text=text))
     return replace(shape, text=text, kind="room" if nouns.is_in(last, nouns.ROOMS) else "thing")
+
+
+def as_opening(way: Landmark) -> Landmark:
+    """An opening is found by its shape, so the "bedroom doorway" is the one near the bedroom."""
+    room, _, noun = way.text.rpartition(" ")
+    room = nouns.formal(room.removesuffix("'s")) if room else ""
+    if nouns.head(room) in nouns.ROOMS - {"room", "house", "home", "outside"} or " room" in room:
+        way = replace(way, text=noun, near=(Landmark(room, "room"), *way.near))
+    return replace(way, kind="opening")
 
 
 def with_noun(one: Landmark, earlier: Landmark) -> Landmark:

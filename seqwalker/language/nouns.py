@@ -1,6 +1,7 @@
 """What is known about nouns. It is evidence for hard cases, and never limits a landmark."""
 
 from seqwalker import household
+from seqwalker.language import grammar
 from seqwalker.language.cursor import words
 
 ROOMS = words(
@@ -26,7 +27,7 @@ THINGS = words(
     alcove mantel hearth board whiteboard shelves shelving loo vacuum suitcase backpack coat
     umbrella equipment furniture appliance sign art rail handrail divider bookshelves trashcan
     footstool pouffe houseplant planter doormat hammock easel sectional workbench cooler rower
-    elliptical"""
+    elliptical icebox wastebasket hood"""
 ) | {name.split()[-1] for name in (*household.THINGS, "wall", "floor")}
 ADJECTIVES = words(
     """red orange yellow green blue purple pink brown black white grey gray beige cream gold silver
@@ -45,17 +46,29 @@ ABSTRACT = words(
     important easy simple quick fine good great nice perfect ready done fun one love dream goodnight
     bye goodbye ugh oops hmm wow lol yay phew anyway cool awesome company game movie show meeting
     party rain weather itinerary schedule mission agenda sequence following waypoint checklist
-    priority opportunity chance command notice update report status kindness am pm o'clock lap"""
+    priority opportunity chance command notice update report status kindness am pm o'clock lap
+    needful loop honour honor"""
 )
-LOOSE = words(
-    """cat dog puppy kitten pet baby kid child children guest visitor person people mum mom dad
-    courier postman mailman driver delivery package parcel mail letter key phone remote laptop
-    tablet wallet purse glasses book cup mug plate dish bottle pan pot food milk beer drink water
-    leftovers clothes shoe sock slipper toy towel cushion pillow blanket bag light floor spill leak
-    crumb dirt trash rubbish garbage photo picture temperature lock handle knob dial setting
-    level"""
+CREATURES = words(
+    """cat dog puppy kitten pet baby kid child children guest visitor person people mum mom dad son
+    daughter wife husband partner grandma grandpa granny brother sister neighbour neighbor guy
+    plumber courier postman mailman driver"""
 )
+FIXTURES = words("light floor trash rubbish garbage photo picture")
+"""Loose in "turn on the light" and "take a picture", and otherwise places themselves."""
+_SMALL = words(
+    """delivery package parcel mail letter key phone remote laptop tablet wallet purse glasses book
+    cup mug plate dish bottle pan pot food milk beer drink water leftovers clothes shoe sock slipper
+    toy towel cushion pillow blanket bag spill leak crumb dirt temperature lock handle knob dial
+    setting level burner damage teddy"""
+)
+LOOSE = CREATURES | FIXTURES | _SMALL
 """What is looked for or handled at a place, more often than it is the place."""
+STATES = words(
+    """clear open shut empty full clean dirty tidy messy free okay ok alright fine safe hot cold warm
+    wet dry ready broken done gone"""
+)
+"""After a noun these say how it is, and are no part of its name."""
 PARTS = words(
     """side end edge front back rear top bottom foot head base middle midpoint backside center
     centre left right corner part half length rest inside outside set pair row couple group bunch
@@ -67,6 +80,8 @@ INFORMAL = {
     "tv": "television",
     "loo": "toilet",
     "fridge": "refrigerator",
+    "icebox": "refrigerator",
+    "night stand": "nightstand",
     "bin": "trash can",
     "hob": "stove",
     "cooker": "stove",
@@ -75,13 +90,20 @@ INFORMAL = {
     "hall": "hallway",
     "lounge": "living room",
 }
-"""Applied to a whole name only: a "toy bin" is no trash can."""
 KNOWN = ROOMS | OPENINGS | DOORS | STAIRS | THINGS
 
 
 def is_in(word: str, nouns: frozenset[str]) -> bool:
     """Whether the word or its singular is."""
     return not nouns.isdisjoint((word, word.removesuffix("s"), word.removesuffix("es")))
+
+
+def formal(text: str) -> str:
+    """A "grey bin" and a "kitchen bin" are trash cans, but a "toy bin" is not."""
+    *before, last = text.split()
+    if last in INFORMAL and last not in ("tv", *ROOMS) and set(before) <= ADJECTIVES | ROOMS:
+        return " ".join([*before, INFORMAL[last]])
+    return INFORMAL.get(text, text)
 
 
 def is_vague(text: str) -> bool:
@@ -91,7 +113,7 @@ def is_vague(text: str) -> bool:
         return text == last or text.split()[0] in ("first", "last", "next")
     if text == "corner" or last in ("step", "steps", "one"):
         return False
-    return is_in(last, ABSTRACT) or text in PARTS | ADJECTIVES
+    return is_in(last, ABSTRACT) or text in grammar.NUMBERS or text in PARTS | ADJECTIVES
 
 
 def is_way(text: str) -> bool:

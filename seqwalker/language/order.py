@@ -45,7 +45,11 @@ def in_order(drafts: list[Draft]) -> list[Draft]:
                 if previous and previous.tasks[-1].verb is Verb.RETURN
                 else len(done)
             )
-        elif links & {"earlier", "enroute"} or (links & _EARLIER and not leads):
+        elif (
+            links & {"earlier", "enroute"}
+            or (links & _EARLIER and not leads)
+            or _in_passing(previous, draft)
+        ):
             at = before_previous
         elif "before" in links and not leads and previous and _only_turns(previous):
             at, draft.tasks = (
@@ -55,8 +59,9 @@ def in_order(drafts: list[Draft]) -> list[Draft]:
         elif not (follows and previous and _carries_on(previous, draft)):
             at = len(done)
         goes_earlier = "before" in links and leads and not (following and _only_turns(following))
-        said = previous.tasks[-1].landmark if previous and "but" in links else IT
+        said = previous.tasks[-1].landmark if previous else IT
         if goes_earlier and draft.tasks[0].landmark in (IT, said or IT):
+            at = done.index(previous) + 1 if previous in done else at
             continue  # "Before you go there" is about the clause before it.
         done.insert(at, draft)
         at += 1
@@ -93,6 +98,13 @@ def _carries_on(previous: Draft, draft: Draft) -> bool:
     if previous.clause.links & (_EARLIER | {"before", "enroute"}):
         return inflected and "then" not in draft.clause.links
     return inflected or "then" not in draft.clause.links or "first" in previous.clause.links
+
+
+def _in_passing(previous: Draft | None, draft: Draft) -> bool:
+    """As in "head for the desk, passing the bed"."""
+    arrived = previous and previous.has_arrived and _same_sentence(previous, draft)
+    passing = draft.clause.text.startswith(("passing ", "keeping "))
+    return bool(arrived and passing and draft.clause.links <= {",", "unpaused", "exclaimed"})
 
 
 def _is_last(draft: Draft) -> bool:

@@ -13,7 +13,7 @@ START = (
     r"(?:started|began|were|are|came from|start|begin|set off|set out)(?: .*)?"
     r"|(?:the |your |this )?(?:(?:start|starting|original|initial|current) "
     r"(?:point|position|place|spot|location)|start$|beginning$)(?! of)|the way you came)"
-    r"|back (?:over |to |right )?(?:here|me|this spot)|home$"
+    r"|back (?:over |to |right )?(?:here|me|this (?:spot|room|place))|home$"
 )
 _OBJECT_VERB = {
     **dict.fromkeys(grammar.VISITING | words("do try go head come return"), Verb.GO_TO),
@@ -51,7 +51,7 @@ def read_path(cursor: Cursor, draft: Draft) -> None:
             or (direct and _object(cursor, draft))
         ):
             direct = False
-        elif draft.tasks and cursor.sees(r"(?:to|for)(?! the| your)|that|which|where|you|i|is"):
+        elif draft.tasks and cursor.sees(r"(?:to|for)(?! the\b| your)|that|which|where|you|i|is"):
             break  # The rest is a reason or a description: "to let the dog out".
         else:
             direct &= cursor.next() in grammar.FUNCTION_WORDS | {"back"}
@@ -73,7 +73,7 @@ def _further_verb(cursor: Cursor, draft: Draft) -> bool:
     """As in "turn left to enter the kitchen" and "go to the kitchen to check the stove"."""
     found = cursor.take(
         r"to (enter|exit|leave|face|reach|check|inspect|look|find|proceed|continue|(?:get"
-        r"|go)(?= to))"
+        r"|go|walk|head|pass)(?= to| between| through| past| into))"
     )
     if found:
         last = draft.tasks[-1].landmark if draft.has_arrived else None
@@ -92,7 +92,7 @@ def _imply(draft: Draft) -> None:
     elif draft.tasks or draft.declined:
         return
     elif verb == "return" or (
-        "back" in said and "there" not in said and verb not in grammar.TURNING
+        "back" in said and not said & {"there", "your"} and verb not in grammar.TURNING
     ):
         draft.add(Verb.RETURN)
     elif verb in _WALKING and said & {"out", "outside"}:
@@ -147,7 +147,7 @@ def _measure(cursor: Cursor, draft: Draft) -> bool:
         draft.move(distance_m)
         return True
     cursor.at = start
-    about = r"a?round(?! (?:the|a|to the)\b)|back(?! to| into)|behind you"
+    about = r"a?round(?! (?:the|a|it|to the)\b)|back(?! to| into)|behind you"
     if cursor.take("(?:a )?uturn") or (verb in grammar.TURNING and cursor.take(about)):
         draft.turn(take_turn_deg(cursor, 180.0) or 180.0)
     elif not draft.has_arrived and not any(task.verb is Verb.TURN for task in draft.tasks):
@@ -160,13 +160,13 @@ def _measure(cursor: Cursor, draft: Draft) -> bool:
 def _kept_aside(cursor: Cursor, draft: Draft) -> bool:
     """As in "with the bed on your left"."""
     start, verb = cursor.at, draft.verb
-    places = take_landmarks(cursor) if cursor.take("with") or verb in ("keep", "put") else []
+    places = take_landmarks(cursor) if cursor.take("with") or verb == "keep" else []
     if not any(place.side for place in places):
         cursor.at = start
         return False
     if verb in grammar.STOPPING and not draft.tasks:
         draft.add(Verb.GO_TO, places[0])
-    elif verb in grammar.MOTION | {"", "put"}:
+    elif verb in grammar.MOTION | {""}:
         at = len(draft.tasks) - bool(draft.tasks and draft.tasks[-1].landmark)
         beside = [place for place in places if place.side in ("left", "right")]
         draft.tasks[at:at] = [Task(Verb.PASS, draft.clause.phrase, p) for p in beside]

@@ -6,11 +6,12 @@ from seqwalker.language import grammar, nouns
 from seqwalker.language.cursor import Cursor, words
 from seqwalker.language.drafts import IT, Draft
 from seqwalker.language.landmarks import NEAR, take_landmarks
+from seqwalker.language.noun_phrases import as_opening
 from seqwalker.language.tasks import Landmark, Task, Verb
 
 _TOWARD = r"to|towards?|onto|in the direction of|as far as"
 _PREPOSITIONS = (
-    (r"out (?:of|from)|out(?= the| that)", Verb.LEAVE),
+    (r"out (?:of|from)|out(?= the\b| that)", Verb.LEAVE),
     (r"through|across(?! from)|using", Verb.GO_THROUGH),
     (r"into|inside(?: of)?|in(?! front| between| the direction)", Verb.ENTER),
     (r"past|by|beyond|a?round|along(?:side)?|down|up|over|under|via|before|after", Verb.PASS),
@@ -18,7 +19,7 @@ _PREPOSITIONS = (
     (rf"(?:in )?between|{_TOWARD}|{NEAR}|for|with", Verb.GO_TO),
 )
 _ONLY_AFTER = {
-    "for": words("head make look search check go aim"),
+    "for": words("head make look search check go aim visit"),
     "with": words("start begin finish end"),
 }
 _ALONG = words("down up along over")
@@ -55,18 +56,28 @@ def take_prepositional(cursor: Cursor, draft: Draft) -> bool:
             is_reason = draft.has_arrived and preposition == "to" and cursor.word in grammar.VERBS
             places = [] if is_reason else take_places(cursor)
             # With nothing to mark a noun, the word in "to the sofa to relax" is a verb.
-            if places and (determined or not draft.has_arrived or places[0].is_familiar):
-                if draft.verb in _ONLY_AFTER.get(preposition, {draft.verb}):
+            is_noun = determined or preposition == "for" or not draft.has_arrived
+            if places and (is_noun or places[0].is_familiar):
+                if preposition == "for" and (draft.has_arrived or draft.verb in grammar.STOPPING):
+                    _add_past_reason(draft, places)
+                elif draft.verb in _ONLY_AFTER.get(preposition, {draft.verb}):
                     _add_by(draft, preposition, verb, places)
                 return True
         cursor.at = start
     return False
 
 
+def _add_past_reason(draft: Draft, places: list[Landmark]) -> None:
+    """As in "wait for Sam at the door" and "check the table for crumbs and the sink"."""
+    for place in places[1:] if draft.has_arrived else places[0].near[:1]:
+        if place.is_fixed:
+            draft.add(Verb.GO_TO, place)
+
+
 def add_place(draft: Draft, verb: Verb, place: Landmark) -> None:
     """Fit the verb to the kind of place: one goes through a door, and cannot enter a sofa."""
     if nouns.is_way(place.text) and verb in (Verb.GO_THROUGH, Verb.ENTER, Verb.LEAVE):
-        verb, place = Verb.GO_THROUGH, replace(place, kind="opening")
+        verb, place = Verb.GO_THROUGH, as_opening(place)
     elif draft.verb == "follow" and verb is Verb.PASS and place.kind == "room":
         verb = Verb.GO_THROUGH
     elif place.kind == "thing" and nouns.is_in(nouns.head(place.text), nouns.THINGS):

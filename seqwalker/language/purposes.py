@@ -2,6 +2,7 @@
 
 import re
 
+from seqwalker.language import grammar, nouns
 from seqwalker.language.cursor import Cursor
 from seqwalker.language.noun_phrases import take_noun
 from seqwalker.language.tasks import Landmark
@@ -52,6 +53,19 @@ def take_purpose(cursor: Cursor) -> Landmark | None:
         return thing if thing.is_familiar else _purpose(f"{thing.text} {does}")
     cursor.at = start
     return None
+
+
+def take_activity(cursor: Cursor) -> Landmark | None:
+    """A purpose with no "where": "go to sleep", "I need to wash my hands"."""
+    is_activity = cursor.word in grammar.ACTIVITIES and not (
+        (after := cursor.sees(r"\S+ (\S+)")) and nouns.is_in(after[1], nouns.KNOWN)
+    )
+    located = cursor.sees(r".* (?:at|by|in|on|near|next to) (?:the|my)")
+    return (
+        _purpose(cursor.finish())
+        if is_activity and not located and cursor.rest != "study"
+        else None
+    )
 
 
 def _purpose(text: str) -> Landmark:

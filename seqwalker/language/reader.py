@@ -8,7 +8,7 @@ from seqwalker.language import nouns
 from seqwalker.language.clauses import Clause, cut_clauses
 from seqwalker.language.drafts import IT, NOTHING_TO_DO, Draft
 from seqwalker.language.meaning import read_clause
-from seqwalker.language.noun_phrases import ONE, with_noun
+from seqwalker.language.noun_phrases import ONE, as_opening, with_noun
 from seqwalker.language.order import in_order
 from seqwalker.language.revisions import revised
 from seqwalker.language.tasks import Itinerary, Landmark, Task, Verb
@@ -52,7 +52,7 @@ def _hinted(drafts: list[Draft]) -> list[Task]:
     for draft in reversed(drafts):
         place, text = draft.mention, draft.clause.text
         wished = has_job or (_WISH.search(text) and "not" not in text.split())
-        if wished and place and place.is_familiar and not place.is_loose:
+        if wished and place and place.is_fixed:
             return [Task(Verb.GO_TO, draft.clause.phrase, place)]
     return []
 
@@ -85,14 +85,15 @@ def _pronoun(task: Task, last: Task) -> Task | None:
     if task.verb is Verb.GO_TO:
         return replace(last, verb=Verb.GO_TO) if last.verb in (Verb.PASS, Verb.TURN) else None
     if task.verb in (Verb.ENTER, Verb.GO_THROUGH) and last.landmark.kind != "room":
-        way = replace(last.landmark, kind="opening")
+        way = as_opening(last.landmark)
         return replace(task, verb=Verb.GO_THROUGH, landmark=way) if nouns.is_way(way.text) else None
     return replace(task, landmark=last.landmark)
 
 
 def _unless_in_sight(task: Task, place: Landmark, draft: Draft, tasks: list[Task]) -> Task | None:
     """In "go to the desk and look for my keys", the keys are no second place to go."""
-    if place.is_loose and place.near and place.near[0].kind == "thing" and not place.is_familiar:
+    is_small = place.is_loose and not nouns.is_in(nouns.head(place.text), nouns.FIXTURES)
+    if is_small and place.near and place.near[0].kind == "thing" and place.near[0].is_familiar:
         return replace(task, landmark=place.near[0])
     looks = draft.incidental or draft.verb in ("look", "find", "check", "see", "meet", "search")
     there = tasks and tasks[-1].verb in (Verb.GO_TO, Verb.ENTER)

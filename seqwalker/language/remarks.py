@@ -7,6 +7,7 @@ from seqwalker.language.cursor import Cursor
 from seqwalker.language.landmarks import EVERYWHERE, NEAR, take_landmark
 from seqwalker.language.noun_phrases import MAX_DEPTH
 from seqwalker.language.places import is_place
+from seqwalker.language.purposes import take_activity
 from seqwalker.language.tasks import Landmark
 
 
@@ -14,7 +15,13 @@ def take_mention(cursor: Cursor) -> Landmark | None:
     """Where something is said to be, or else the first thing named. Reads to the clause's end."""
     named: list[Landmark] = []
     while cursor:
-        located = cursor.take(rf"{NEAR}|to(?= the| my)")
+        if (
+            not named
+            and cursor.take(r"(?:need|want|like|time) to")
+            and (use := take_activity(cursor))
+        ):
+            return use
+        located = cursor.take(rf"{NEAR}|to(?= the\b| my)")
         is_noun = (
             cursor.word in grammar.DETERMINERS
             or cursor.sees(r"somewhere|where do|\S+_")
@@ -24,7 +31,7 @@ def take_mention(cursor: Cursor) -> Landmark | None:
         if place and is_place(place) and place.text not in EVERYWHERE:
             if place.is_loose and place.near:
                 return place.near[0]
-            if located and named and named[0].is_familiar and not named[0].is_loose:
+            if located and named and named[0].is_fixed:
                 return replace(named[0], near=(place,))
             if located and cursor.take(r"there (?:is|are)") and (thing := take_landmark(cursor)):
                 return replace(thing, near=(*thing.near, place))
@@ -34,5 +41,5 @@ def take_mention(cursor: Cursor) -> Landmark | None:
         elif not (place or located):
             cursor.next()
     named += [near for place in named for near in place.near]
-    fixed = (place for place in named if place.is_familiar and not place.is_loose)
+    fixed = (place for place in named if place.is_fixed)
     return next(fixed, named[0] if named else None)

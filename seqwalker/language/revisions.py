@@ -2,16 +2,16 @@
 
 from dataclasses import replace
 
-from seqwalker.language import grammar, nouns
+from seqwalker.language import nouns
 from seqwalker.language.asides import IN_SEQUENCE, drop_narration, drop_stray_nouns
 from seqwalker.language.cursor import words
 from seqwalker.language.drafts import IT, Draft
 from seqwalker.language.noun_phrases import ONE, with_noun
+from seqwalker.language.references import carry_on_looking, find_speaker, point
 from seqwalker.language.tasks import Landmark, Task, Verb
 
 _CARRIED = words("correction first earlier enroute then actually")
 """Links that reach over a clause with nothing to do: "But first, I'm hungry, so the fridge"."""
-_POINTING = words("there it them that me us look check see go")
 _RECENT = 30
 """How many clauses back a cancellation reaches, which keeps the time linear."""
 
@@ -20,6 +20,8 @@ def revised(drafts: list[Draft]) -> list[Draft]:
     """Those that still have tasks, once remarks, corrections and cancellations are allowed for."""
     drop_narration(drafts)
     drop_stray_nouns(drafts)
+    carry_on_looking(drafts)
+    find_speaker(drafts)
     kept: list[Draft] = []
     carried: frozenset[str] = frozenset()
     mention: Draft | None = None
@@ -42,7 +44,7 @@ def revised(drafts: list[Draft]) -> list[Draft]:
             carried = links & (_CARRIED if not draft.clause.text else _CARRIED - {"actually"})
         else:
             draft.clause = replace(draft.clause, links=links)
-            _point(draft, mention, kept[-1] if kept else None)
+            point(draft, mention, kept[-1] if kept else None)
             if refused and (one := draft.tasks[0].landmark) and nouns.head(one.text) == ONE:
                 draft.tasks[0] = replace(draft.tasks[0], landmark=with_noun(one, refused))
             refused = None
@@ -61,24 +63,6 @@ def revised(drafts: list[Draft]) -> list[Draft]:
 def _is_about(order: Draft, just_said: Draft) -> bool:
     """Whether an "it" means the order's landmark, and not something named since."""
     return order is just_said or not (just_said.mention or just_said.declined)
-
-
-def _point(draft: Draft, remark: Draft | None, before: Draft | None) -> None:
-    """Let "it", "there" and "one" mean the place of a remark, where they plainly do."""
-    place = remark.mention if remark else None
-    said = set(draft.clause.text.split())
-    if remark and place and before:
-        foretold = set(remark.clause.text.split()) & {"you", "there", "your"}
-        stays = draft.verb in grammar.STOPPING and before.has_arrived and not foretold
-        is_sure = (place.is_familiar and not place.is_loose) or foretold
-        place = place if said & (_POINTING | {ONE}) and is_sure and not stays else None
-    for at, task in enumerate(draft.tasks):
-        if place and task.landmark == IT:
-            draft.tasks[at] = replace(task, landmark=place)
-        elif place and task.landmark and nouns.head(task.landmark.text) == ONE:
-            draft.tasks[at] = replace(task, landmark=with_noun(task.landmark, place))
-        elif before and task.landmark == IT and draft.verb == "come" and said & {"here", "me"}:
-            draft.tasks[at] = Task(Verb.RETURN, task.phrase)
 
 
 def _corrects(draft: Draft, has_refusal: bool) -> bool:

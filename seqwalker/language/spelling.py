@@ -20,7 +20,7 @@ _TARGETS = (
     | (grammar.VERBS - grammar.NOUN_LIKE)
     | grammar.FUNCTION_WORDS
     | words(" ".join((*household.ROOMS, *household.THINGS)))
-    | words("head stand back park open close")
+    | words("head stand back park open close exercise bedside")
     | words("metres meters metre degrees feet second third other going walking turning started")
 )
 """Only these are ever put in, so that a rare word or a name has little to be mistaken for."""
@@ -46,6 +46,23 @@ def _by_remainder() -> dict[str, set[str]]:
 
 def is_english(word: str) -> bool:
     return word in _TARGETS or word in _english()
+
+
+def may_be_verb(word: str) -> bool:
+    """Whether it has a form in -ing, as "chill" has and "etagere" has not."""
+    stems = (word, word.removesuffix("e"), word + word[-1:])
+    return not nouns.is_in(word, nouns.KNOWN) and any(f"{stem}ing" in _english() for stem in stems)
+
+
+def is_finite_verb(word: str) -> bool:
+    """Whether it may be a verb in -s or -ed, as in "the pipe leaks" and "Tom spilled it"."""
+    stems = {word.removesuffix(ending) for ending in ("s", "es", "d", "ed")} - {word}
+    return not nouns.is_in(word, nouns.KNOWN | nouns.LOOSE) and any(map(may_be_verb, stems))
+
+
+def has_plural(word: str) -> bool:
+    """Common nouns have, and most names have not."""
+    return any(map(is_english, (f"{word}s", f"{word}es"))) or word.endswith("s")
 
 
 @lru_cache(maxsize=4096)

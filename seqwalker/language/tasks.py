@@ -56,6 +56,11 @@ class Landmark:
             and nouns.is_in(nouns.head(self.text), nouns.LOOSE)
         )
 
+    @property
+    def is_fixed(self) -> bool:
+        """Whether it is surely a place to go to, as a sofa or a kitchen is."""
+        return self.is_familiar and not self.is_loose
+
     def __str__(self) -> str:
         rank = {None: "", -1: "last ", 1: "first ", 2: "second ", 3: "third "}
         name = "other " * self.other + rank.get(self.ordinal, f"{self.ordinal}th ") + self.text
