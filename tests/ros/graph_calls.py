@@ -6,6 +6,7 @@ from lifecycle_msgs.msg import Transition
 from lifecycle_msgs.srv import ChangeState
 from rclpy.action import ActionClient
 from seqwalker_interfaces.action import FollowInstruction
+from seqwalker_interfaces.srv import ResetSimulator
 
 from seqwalker_ros import qos
 
@@ -44,3 +45,7 @@ def change_state(client, node, transition):
     assert call(
         client, ChangeState, f"{node}/change_state", transition=Transition(id=transition)
     ).success
+
+
+def reset(client, scene, start):
+    assert call(client, ResetSimulator, "bridge/reset", scene=scene, start=start).success

@@ -1,47 +1,59 @@
-"""One episode through the real graph and in one process."""
-
-import math
+"""One instruction through the real graph and in one process."""
 
 import pytest
+from graph_calls import as_start
 
-from seqwalker.actions import Action
-from seqwalker.agent import Agent
+from scenes import facing_the_sofa
+from seqwalker.actions import Action, Status
+from seqwalker.agent import make_agent
 from seqwalker.config import load_config
 from seqwalker.options import parse_start
 from seqwalker.sim.drive import drive
 from seqwalker.sim.mesh import MeshSimulator, load_scene
 from seqwalker_training.generation.splits import generate_episodes
 
-SHIPPED = {"perception.labels": "predicted"}
+SHIPPED = {"agent": "learned", "perception.labels": "predicted"}
 VERIFYING = {
     "perception.labels": "simulator",
-    "verification.order_term": True,
+    "perception.entropy_threshold_bits": 10.0,
     "verification.similarity_term": True,
     "verification.initial": 0.9,
 }
+"""The gate is always open and the bar too high, so a change of phrase turns the robot back."""
 
 
-@pytest.mark.parametrize("settings", [SHIPPED, VERIFYING], ids=["shipped", "verifying"])
-def test_the_graph_takes_the_same_actions(start_graph, settings):
-    episode = min(generate_episodes("val", 5, (1, 1), seed=0), key=lambda e: len(e.reference_path))
-    start = f"{episode.start.x},{episode.start.y},{math.degrees(episode.start.yaw_rad)}"
+def driven_alike(start_graph, settings, scene, pose, instruction):
+    """The run in one process, once the graph's has been checked against it."""
     config = load_config(overrides=[f"{key}={value}" for key, value in settings.items()])
-    simulator = MeshSimulator(load_scene(episode.scene), config)
+    simulator, start = MeshSimulator(load_scene(scene), config), as_start(pose)
     simulator.reset(parse_start(start))
-    direct = drive(Agent(config), simulator, episode.instruction)
+    direct = drive(make_agent(config), simulator, instruction)
 
     steps = []
-    with start_graph({"scene": episode.scene, "start": start, "labels": ""}, settings) as (
-        client,
-        _,
-    ):
+    with start_graph({"scene": scene, "start": start, "labels": ""}, settings) as (client, _):
         client.wait_until_ready()
-        assert client.send(episode.instruction) == direct.phrases
+        read = client.send(instruction)
         outcome = client.wait(steps.append)
 
-    assert outcome.status is direct.status
+    assert (read.phrases, read.tasks) == (direct.phrases, direct.tasks)
     assert [step.model_dump(exclude={"seconds"}) for step in steps] == [
         step.model_dump(exclude={"seconds"}) for step in direct.steps
     ]
-    assert len(steps) > 20 and len({step.phrase for step in steps}) > 1
-    assert any(step.action is Action.TURN_BACK for step in steps) == (settings is VERIFYING)
+    assert (outcome.status, outcome.message) == (direct.status, direct.message)
+    return direct
+
+
+@pytest.mark.parametrize("settings", [SHIPPED, VERIFYING], ids=["shipped", "verifying"])
+def test_the_learned_agent_takes_the_same_actions(start_graph, settings):
+    episode = min(generate_episodes("val", 5, (1, 1), seed=0), key=lambda e: len(e.reference_path))
+    run = driven_alike(start_graph, settings, episode.scene, episode.start, episode.instruction)
+    assert run.agent == "learned"
+    assert len(run.steps) > 20 and len({step.phrase for step in run.steps}) > 1
+    assert any(step.action is Action.TURN_BACK for step in run.steps) == (settings is VERIFYING)
+
+
+def test_the_grounded_agent_takes_the_same_actions(start_graph):
+    errand = "Turn right, go to the sofa, then come back here."
+    run = driven_alike(start_graph, {}, "house:0", facing_the_sofa()[0].turned(1.5), errand)
+    assert (run.agent, run.status) == ("grounded", Status.SUCCEEDED)
+    assert len(run.steps) > 20 and {step.task for step in run.steps} == {0, 1, 2}

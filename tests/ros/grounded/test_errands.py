@@ -1,10 +1,10 @@
-"""What the grounded agent adds to the interfaces, on one running graph."""
+"""What the grounded agent adds to the interfaces."""
 
 import math
 
 import pytest
 from action_msgs.msg import GoalStatus
-from graph_calls import as_start, call, change_state, finished, send_goal
+from graph_calls import call, change_state, finished, reset, send_goal
 from lifecycle_msgs.msg import Transition
 from seqwalker_interfaces import msg, srv
 from seqwalker_interfaces.action import FollowInstruction
@@ -16,30 +16,6 @@ from seqwalker_ros import qos
 
 START, SOFA = facing_the_sofa()
 Result = FollowInstruction.Result
-
-
-@pytest.fixture(scope="module")
-def graph(start_graph, tmp_path_factory):
-    empty_map = tmp_path_factory.mktemp("map")
-    with start_graph({"labels": "", "map": str(empty_map)}) as (client, processes):
-        client.wait_until_ready()
-        client.save_map()
-        yield client, processes
-
-
-@pytest.fixture
-def client(graph):
-    """The robot faces the sofa, and its map is empty."""
-    client, processes = graph
-    reset(client, "house:0", as_start(START))
-    client.load_map()
-    yield client
-    client.cancel()
-    assert all(process.poll() is None for process in processes.values())
-
-
-def reset(client, scene, start):
-    assert call(client, srv.ResetSimulator, "bridge/reset", scene=scene, start=start).success
 
 
 def followed(client, instruction):

@@ -1,59 +1,31 @@
-"""The public services, action and topics, on one running graph."""
+"""The public services, action and topics."""
 
 import ipaddress
 import sys
 import zlib
+from contextlib import closing
 from pathlib import Path
 
 import numpy as np
 import pytest
 from action_msgs.msg import GoalStatus
-from graph_calls import call, finished, latest
+from graph_calls import call, change_state, finished, latest, send_goal
 from lifecycle_msgs.msg import Transition
 from lifecycle_msgs.srv import ChangeState
 from nav_msgs import msg as nav
 from rcl_interfaces.srv import GetParameters
-from rclpy.action import ActionClient
 from sensor_msgs.msg import PointCloud2
 from seqwalker_interfaces import srv
 from seqwalker_interfaces.action import FollowInstruction
 
 from seqwalker.actions import Status
+from seqwalker.display.video import Video
 from seqwalker.errors import InputError
 from seqwalker_bringup.demo import follow_and_film
 
 LONG = "Turn around. " * 100
 ELSEWHERE = "6.1,2.8,0"
 Result = FollowInstruction.Result
-
-
-@pytest.fixture(scope="module")
-def graph(start_graph):
-    with start_graph({}, {"robot.radius_m": 0.2}) as (client, processes):
-        client.wait_until_ready()
-        yield client, processes
-
-
-@pytest.fixture
-def client(graph):
-    client, processes = graph
-    assert call(client, srv.ResetSimulator, "bridge/reset").success
-    yield client
-    client.cancel()
-    assert all(process.poll() is None for process in processes.values())
-
-
-def send_goal(client, instruction, on_feedback=None):
-    action = ActionClient(client.node, FollowInstruction, "follow_instruction")
-    assert action.wait_for_server(30)
-    goal = FollowInstruction.Goal(instruction=instruction)
-    return finished(client, action.send_goal_async(goal, on_feedback))
-
-
-def change_state(client, node, transition):
-    assert call(
-        client, ChangeState, f"{node}/change_state", transition=Transition(id=transition)
-    ).success
 
 
 def test_bad_instructions_are_rejected_and_disturb_nothing(client):
@@ -99,8 +71,9 @@ def test_a_new_instruction_pre_empts_the_last(client):
 
 
 def test_the_views_and_the_film(client, tmp_path):
-    assert call(client, srv.ResetSimulator, "bridge/reset", start=ELSEWHERE).success
-    record = follow_and_film(client, "Turn around.", tmp_path)
+    with closing(Video(tmp_path / "run.mp4")) as video:
+        record = follow_and_film(client, "grounded", "Turn around.", video)
+    assert video.pictures == len(record.steps)
     assert (tmp_path / "run.mp4").stat().st_size > 10_000
     assert len(latest(client, nav.Path, "path").poses) == len(record.steps)
     grid = latest(client, nav.OccupancyGrid, "map")
@@ -161,9 +134,10 @@ def test_a_transition_that_is_not_open_ends_no_node(client):
 
 
 def test_settings_are_parameters(client):
-    names = ["robot.radius_m", "perception.selector"]
-    radius, selector = call(client, GetParameters, "planner/get_parameters", names=names).values
-    assert (radius.double_value, selector.string_value) == (0.2, "ordered")
+    names = ["robot.radius_m", "perception.selector", "agent"]
+    radius, *texts = call(client, GetParameters, "planner/get_parameters", names=names).values
+    assert radius.double_value == 0.2
+    assert [text.string_value for text in texts] == ["ordered", "grounded"]
 
 
 def test_the_nodes_listen_on_loopback_alone(graph):

@@ -1,0 +1,1 @@
+"""These tests share one running graph, with the default agent."""
