@@ -36,6 +36,19 @@ def brief(text):
         "Would you mind popping over to the sink? After that I need you at the bed.",
         "Mosey on over to the sink and then park next to the bed.",
         "Your first stop is the sink, and the bed is your last stop.",
+        "sink bed",
+        "#1 sink #2 bed",
+        "go to the sink the bed",
+        "first the sink last the bed",
+        "Rosie, sink then bed",
+        "Your stops today are the sink and the bed.",
+        "Sink: check for leaks. Bed: wait there.",
+        "I'm going to shave, floss and then crash. So: sink, bed.",
+        "Give the sink a quick check, then go chill by the bed buddy.",
+        "Check the sink for dishes and the bed for the cat.",
+        "See if my phone is by the sink and then if it's on the bed.",
+        "Check the sink, then come and tell me, I'll be on the bed.",
+        "Go to the sink, where I wash, and then the bed where the dog is.",
         "og to teh sinkk adn then wiat by the bedd",
     ],
 )
@@ -61,6 +74,12 @@ def test_an_errand_is_read_in_any_voice(text):
         "Finish at the bed. Go to the sink.",
         "Save the bed for last and do the sink.",
         "Don't go to the bed until you've seen the sink.",
+        "Before you settle by the bed, do have a peek at the sink.",
+        "Only after you have visited the sink should you go to the bed.",
+        "End at the bed, having gone to the sink first.",
+        "Go to the bed with a stop at the sink.",
+        "The bed comes after the sink.",
+        "Once the sink has been checked, go to the bed.",
         "Visit the bed and the sink in reverse order.",
     ],
 )
@@ -93,6 +112,15 @@ def test_tasks_come_in_the_order_meant(text):
         "Go to the bed, actually no, the desk.",
         "Go to the bed. Never mind, go to the desk.",
         "Visit the bed and the desk. Actually, skip the bed.",
+        "There's no point going to the bed. Go to the desk.",
+        "I was going to send you to the bed, but go to the desk.",
+        "Leave the fridge alone and go to the desk.",
+        "Is the desk clear? Go and see.",
+        "The remote's probably on the desk, go take a look.",
+        "Look for my phone on the desk.",
+        "Find my glasses, they're on the desk.",
+        "My son spilled juice near the desk, take a look.",
+        "Wait for the courier at the desk.",
         "Walk until you reach the desk.",
         "Walk past the desk and stop next to it.",
         "Go back to the desk and wait there.",
@@ -130,6 +158,17 @@ def test_asides_refusals_and_pronouns_add_no_place(text):
         ("Go to the pouffe, the etagere and the roomba.", "pouffe; etagere; roomba"),
         ("Go to the window and call this spot Bedd corner.", "window; name: bedd corner"),
         ("This is the charging corner.", "name: charging corner"),
+        ("Pass the bin, keeping it on your left.", "pass: trash can"),
+        ("With the fridge at your back, walk to the bed.", "bed"),
+        ("Head for the desk, passing the bed.", "pass: bed; desk"),
+        ("Turn left to go into the study.", "turn: left 90 degrees; enter: study"),
+        ("Go to the sink and back.", "sink; return: to the start"),
+        ("Check the oven, then come find me.", "oven; return: to the start"),
+        ("I'm at the desk. Go to the oven and come back.", "oven; return: to the start"),
+        ("Go to one of the chairs around the table.", "chairs, near table"),
+        ("Go to the sofa bed, then the dog's bed.", "sofa bed; dog's bed"),
+        ("kitchen sink dining table front door", "kitchen sink; dining table; front door"),
+        ("Before the bed, the sink. Before the sink, the oven.", "oven; sink; bed"),
         ("This is urgent: go to the oven.", "oven"),
     ],
 )
@@ -148,6 +187,11 @@ def test_tasks_and_their_landmarks(text, tasks):
         ("wait where I sleep", Landmark("sleep", "purpose")),
         ("go where we keep the milk", Landmark("keep the milk", "purpose")),
         ("go to where the milk is kept", Landmark("keep the milk", "purpose")),
+        ("go where the washing-up gets done", Landmark("do the washing-up", "purpose")),
+        ("I need to wash my hands, take me there", Landmark("wash my hands", "purpose")),
+        ("go to sleep", Landmark("sleep", "purpose")),
+        ("the table where we eat", Landmark("table", near=(Landmark("eat", "purpose"),))),
+        ("the study doorway", Landmark("doorway", "opening", near=(Landmark("study", "room"),))),
         ("find me somewhere to sit", Landmark("sit", "purpose")),
     ],
 )
@@ -185,6 +229,8 @@ def test_a_users_own_name_is_taken_as_written():
     ("text", "tasks", "why"),
     [
         ("Pick up the cup from the table.", "table", "pick up the cup"),
+        ("Clear the plates off the table.", "table", "clear the plates"),
+        ("Fetch my glasses, they're on the desk.", "desk", "fetch my glasses"),
         ("Turn on the lamp.", "lamp", "turn on the lamp"),
         ("Go upstairs and find the bed.", "bed", "stairs"),
         ("Walk down the stairs on the left.", "", "stairs"),
@@ -220,7 +266,9 @@ def test_any_text_gives_sound_tasks_or_a_reason(phrases):
         assert "\n" not in str(task)
 
 
-@pytest.mark.parametrize("unit", ["bed, ", "the ", "a", "end of the ", "not the bed, the sofa, "])
+@pytest.mark.parametrize(
+    "unit", ["bed, ", "bed ", "the ", "a", "end of the ", "not the bed, the sofa, "]
+)
 def test_the_longest_text_is_read_quickly(unit):
     started = time.process_time()
     read_tasks([unit * (MAX_CHARACTERS // len(unit))])

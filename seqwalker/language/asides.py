@@ -44,7 +44,8 @@ def drop_stray_nouns(drafts: list[Draft]) -> None:
         in_list = after_item or any(later.bare for later in drafts[at + 1 : at + 2])
         follows = before is not None and "opening" not in links
         is_cry = {"exclaimed", "opening"} <= links
-        if _is_label(draft, at == 0 and has_familiar) or (is_cry and has_orders):
+        is_aside = _is_label(draft, at == 0 and has_familiar) or _explains(before, draft)
+        if is_aside or (is_cry and has_orders):
             is_item = False
         elif _is_plainly_item(draft):
             is_item = True
@@ -69,6 +70,14 @@ def _is_plainly_item(draft: Draft) -> bool:
 def _continues_list(draft: Draft, in_list: bool) -> bool:
     determined = draft.clause.text.split()[0] in grammar.DETERMINERS
     return in_list or len(draft.tasks) > 1 or (determined and "and" in draft.clause.links)
+
+
+def _explains(before: Draft | None, draft: Draft) -> bool:
+    """As in "go to the desk, where I work"."""
+    if not (before and before.verb and draft.clause.links <= {",", "exclaimed"}):
+        return False
+    named = any(place.kind != "purpose" for place in before.places)
+    return named and draft.clause.text.startswith("where ")
 
 
 def _is_label(draft: Draft, may_be_name: bool) -> bool:

@@ -19,13 +19,14 @@ _LINK = (
 _CORRECTION = (
     r"(?:actually|oh|wait|um|uh|er|hmm) (?:, )?no|no (?:, )?(?:wait|actually|sorry)|i meant?"
     r"|(?:scratch|cancel|forget|make|strike) that|on second thoughts?|change of plans?|or rather"
-    r"|never mind(?: that)?(?= ,|$)|correction|i (?:have )?changed my mind"
+    r"|never mind(?: that)?(?= ,|$)|no(?= the\b)|correction|i (?:have )?changed my mind"
 )
 _FILLER = (
     r"(?:hey|hi|hello|ok|okay) \w+(?= ,)|seqwalker|like(?= go| the\b)|homeward|reversed|ultimately"
     r"|and|or|also|please|now|just|kindly|ok|okay|alright|hey|hi|hello|yo|oh|um|uh|well|yes|yeah"
     r"|robot|thanks|sorry|actually|finally|lastly|eventually|maybe|perhaps|simply|again|no(?= ,|$)"
     r"|quickly|slowly|carefully|quietly|gently|immediately|briefly|possibly|only"
+    r"|pray|(?:my )?dear \w+(?= ,)"
     r"|anyway|unit(?= ,)|having(?: first)?(?= \w+ed| been| done| gone| seen| had)"
     r"|do(?= look| go| check| visit| stop| come| wait| pop| swing)"
     r"|first(?: up)?(?! \w+ (?:on|to) | left| right)"
@@ -40,24 +41,26 @@ _REQUEST = (
     r"|(?:i|we) (?:will |would |just |really |also )?(?:need|want|like|love) (?:for )?you to"
     r"|do not forget to|(?:make|be) sure (?:to|you)|remember to|try (?:to|and)|let us"
     r"|time to(?= go)"
-    r"|why do not you|why not|how about|what about|go ahead and|feel free to|mind(?= \w+ing)"
+    r"|why do not you|why not|how about|what about|go ahead and|see if you can"
+    r"|feel free to|mind(?= \w+ing)"
     r"|you (?:will |would |are )?(?:then |now |also )?(?:need|want|have|going|ought) to"
     r"(?! the\b| my)"
     r"|you (?:should|must|can|could|may|will)(?! be| now be| see| find| not)|do you think you could"
     r"|(?:it would be \w+|i would \w+ it|i (?:was wondering|wonder)) (?:if|whether) you"
     r"(?: could| would| might)?"
     r"|your (?:job|task|mission) is to|be a \w+ and|do me a favou?r and"
-    r"|(?:start|begin) by(?= \w+ing)|(?:should|may|must) you|i (?:want|wish|need) that you"
+    r"|(?:start|begin) by(?= \w+ing)|(?:should|may|must) you"
+    r"|(?:i (?:want|wish|would like) )?that you(?= go| visit| wait)"
 )
 _CARRIES_ON = grammar.DETERMINERS - {"that", "this"} | words(
-    """to you i we they he she not will would should can could must is are am be have has of
-    please never do does let us people guests kids visitors friends"""
+    """to you i we they he she not will would should can could must is are am was were be have has
+    of please never do does let us people guests kids visitors friends"""
 )
 """A verb after one of these does not begin a clause."""
 _TIMING = words("once when whenever until after upon before as while whilst having")
 _TRAILING = {
     **{word: word for word in words("first last next too also instead enroute homeward")},
-    **dict.fromkeys(words("please thanks now and though"), ""),
+    **dict.fromkeys(words("please thanks now and though buddy mate pal dude bro lol"), ""),
     **dict.fromkeys(words("second third later"), "next"),
     "beforehand": "earlier",
 }

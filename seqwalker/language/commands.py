@@ -9,8 +9,10 @@ from seqwalker.language.paths import START, read_path
 from seqwalker.language.places import is_place
 from seqwalker.language.purposes import take_activity
 from seqwalker.language.remarks import take_mention
+from seqwalker.language.spelling import may_be_verb
 from seqwalker.language.tasks import Verb
 
+BESIDE = r"by|at|near|next to|beside|in front of|under|behind"
 _LEADS_TO_VERB = words("go come keep continue start begin proceed carry finish stop turn wait")
 _LOOKS_INTO = (
     r"(?:(?:check|look) to see|see|check|find out|look|verify|confirm|ensure|tell me|let me know)"
@@ -54,6 +56,14 @@ def starts_with_verb(cursor: Cursor) -> bool:
     return after[1] in follows_verb or after[1] in grammar.NUMBERS or after[1][0].isdigit()
 
 
+def lingers(cursor: Cursor) -> bool:
+    """Whether an unlisted verb says to be somewhere: "chill by the sofa"."""
+    word = cursor.word
+    is_listed = word in grammar.FUNCTION_WORDS | grammar.VERBS | nouns.ADJECTIVES | nouns.PARTS
+    is_verb = not is_listed and not nouns.is_in(word, nouns.LOOSE) and may_be_verb(word)
+    return is_verb and cursor.sees(rf"\S+ (?:{BESIDE})") is not None
+
+
 def read_command(cursor: Cursor, draft: Draft) -> None:
     while True:
         start = cursor.at
@@ -80,6 +90,9 @@ def read_command(cursor: Cursor, draft: Draft) -> None:
             draft.decline(CANNOT)
             read_job(cursor, draft)
             return
+        if draft.verb in ("go", "come") and lingers(cursor):
+            draft.verb = "wait"
+            cursor.next()
         start = cursor.at
         cursor.take("to|on|by")
         is_noun = cursor.sees(r"back|exit$") or cursor.word.endswith("ed")
@@ -99,13 +112,15 @@ def read_command(cursor: Cursor, draft: Draft) -> None:
 def read_job(cursor: Cursor, draft: Draft) -> None:
     """The robot has no hands, but it can still go where the job is."""
     cursor.take_all(r"up|on|off|out|down|me|us")
+    if cursor.take("it|them"):
+        draft.add(Verb.GO_TO, IT)
     start = cursor.at
     thing = take_landmark(cursor, MAX_DEPTH)
     if thing and thing.is_fixed and thing.text != "laundry":
         cursor.at = start
         draft.add(Verb.GO_TO, take_landmark(cursor))
     while cursor:
-        if cursor.take(START) or cursor.take(r"here|to me|back$"):
+        if cursor.take(START) or cursor.take(rf"here|to me(?! (?:{NEAR}) )|back$"):
             draft.add(Verb.RETURN)
         elif cursor.take(
             rf"from|off(?: of)?|(?:out )?of|to(?= the\b| my)|into|onto|over|a?round|{NEAR}"

@@ -12,7 +12,7 @@ STOPPING = words("stop wait stand park stay halt remain finish end sit hang sett
 VISITING = words(
     """visit check inspect find locate reach approach arrive see look examine search hit tour patrol
     watch meet join show lead guide escort start begin scan survey explore seek peek verify confirm
-    guard monitor observe view scout listen greet investigate"""
+    guard monitor observe view scout listen greet investigate hunt"""
 )
 TURNING = words("turn veer bear angle rotate spin pivot face curve")
 HANDLING = words(
@@ -30,7 +30,7 @@ NOUN_LIKE = HANDLING - words("pick grab fetch bring put give tell") | words(
 )
 """Verbs that are as often part of a name: "TV stand", "water cooler", "light switch"."""
 
-DETERMINERS = words("the a an my your our his her their this that these those some any another")
+DETERMINERS = words("the a an my your our his her its their this that these those some any another")
 SUBJECTS = words(
     """i you we he she it they there someone somebody something everyone everybody nobody nothing
     what who how why"""
@@ -54,7 +54,7 @@ ADVERBS = words(
     slightly sharply diagonally here there instead not only still already really very soon asap
     today tonight later thanks left right upstairs downstairs briefly eventually simply kindly
     somewhere anywhere exactly completely fully halfway midway yet actually maybe beforehand
-    everywhere anyway almost promptly indoors upwards downwards probably definitely"""
+    everywhere anyway almost promptly indoors upwards downwards probably definitely together"""
 )
 PRONOUNS = words("me us him them it yourself myself everything anything anyone anybody all both")
 FUNCTION_WORDS = (

@@ -24,7 +24,8 @@ _NEGATION = (
     rf"|{_AVOIDANCE}|(?:skipping|leave out|{one_of(grammar.CANCELLING)})(?: about)?"
 )
 _WANTED = (
-    r"(?:i|we) (?:\w+ )?(?:need|want|like|expect|see)(?:ing)? you|where (?:is|are)|up is|comes"
+    r"(?:\S+ ){0,3}(?:(?:need|want|expect)(?:s|ing)?|like|will see|get) you(?: \w+ing)?"
+    r"|where (?:is|are)|up is|comes"
     r"|i (?:want|need)(?= the (?:\w+ )?one)"
     r"|you (?:are (?:needed|wanted)|(?:should|will) be(?! \w+ing))|is(?= the\b| my)"
     r"|(?:i am|we are) looking for|(?:(?:the|your) )?(?:\S+ )?"
@@ -48,9 +49,11 @@ _ENDS_AS_GOAL = re.compile(
     r"|(?:that )?(?:i|we) (?:want|need|mean)"
     r"|(?:needs?|could use) (?:checking|inspecting|a (?:look|check|visit)))$"
 )
-_COMES_ALONGSIDE = re.compile(
+_IS_REACHED = re.compile(
     r" (?:is|are) (?:\w+ )?(?:(?:on|to) (?:your|the) (?:left|right)|ahead|in front of you)"
+    r"| (?:is|are|has been|have been) (?:checked|done|visited|seen)$| ends$"
 )
+_IT_IS = r"(?:it|they|s?he|which) (?:is|are|(?:should|will|might|may) be)(?: probably| the one)?"
 _SELF_TALK = re.compile(
     r"(?!(?:keep|pass|stopp|turn|walk|stay|follow|enter|exit|end|finish|start|mov"
     r"|continu)(?:ing|ed))"
@@ -76,8 +79,7 @@ def read_clause(clause: Clause) -> Draft:
 
 def _describes(cursor: Cursor, draft: Draft) -> bool:
     """As in "it is the one by the window", which may be about the task before."""
-    said = r"(?:it|they|which) (?:is|are|(?:should|will|might|may) be)(?: probably)?(?: the one)?"
-    if cursor.take(said) and not draft.clause.is_timing:
+    if cursor.take(_IT_IS) and not draft.clause.is_timing:
         detail = take_qualifiers(cursor, Landmark(ONE))
         if detail.near and not cursor:
             draft.detail, draft.mention = detail, detail.near[0]
@@ -91,8 +93,10 @@ def _statement(cursor: Cursor, draft: Draft) -> None:
     if "when" in clause.links and cursor.sees(r"you (?:went|were|did|came)"):
         return  # About another day.
     if clause.is_timing:
-        cursor.take_all(r"you|have|are|can|will|just|finally|(?:done|finished)(?: with)?")
-    cursor.take(r"you(?= (?:go|walk|turn|stop|wait|head|take|enter|exit|pass)\b)")
+        cursor.take_all(
+            r"you|have|are|can|will|just|finally|(?:done|finished)(?: with)?|through with"
+        )
+    cursor.take(r"you(?= (?:go|come|walk|turn|stop|wait|head|take|enter|exit|pass|check|do)\b)")
     cursor.take(r"you (?:are|will be)(?= going to the| heading)")
     self_talk = _SELF_TALK.fullmatch(cursor.word) and cursor.word not in grammar.VERBS
     if cursor.take(_EXPLORES):
@@ -102,7 +106,7 @@ def _statement(cursor: Cursor, draft: Draft) -> None:
         draft.verb = "visit"
         read_path(cursor, draft)
     elif goal := _ENDS_AS_GOAL.search(cursor.text) or (
-        clause.links & {"until", "when", "once"} and _COMES_ALONGSIDE.search(cursor.text)
+        clause.links & {"until", "when", "once", "after"} and _IS_REACHED.search(cursor.text)
     ):
         draft.verb = "visit"
         read_path(Cursor(cursor.text[: goal.start()].removeprefix("it is ")), draft)

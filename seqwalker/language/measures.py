@@ -28,7 +28,8 @@ _WAY = (
     r"|quick|first|next|second|quarter|turn|far|very) ){0,5}"
     r"(?P<way>left|right|(?:anti|counter)?clockwise(?! around))"
     r"(?!(?: side)? of| door| hallway| room| wall| corner)(?: side)?"
-    r"(?!(?<=right) (?:away|now|here|there|next to|up to|back|over|on over|to the|beside|behind))"
+    r"(?!(?<=right) (?:away|now|here|there|next to|up to"
+    r"|back|over|on (?:over|back|down|up)|to the|beside|behind))"
     rf"(?: turn)?(?: (?:a )?(?:{_SLIGHT}))?"
 )
 SLIGHT_DEG = 45.0

@@ -21,6 +21,12 @@ _ARTICLE = (
 _NO_NAME = grammar.FUNCTION_WORDS | words(
     ", : enroute homeward no uturn nearest closest farthest furthest wherever whatever"
 )
+_AFTERTHOUGHTS = words(
+    """clear open shut empty full clean dirty tidy messy free okay ok alright fine safe hot cold
+    warm wet dry ready broken done gone friend robot bot dear darling honey hon love man boy girl
+    sir fast quick yeah ta"""
+)
+"""After a noun these are no part of its name: "is the table clear", "to the sofa dear"."""
 _VERB_FIRST = ("back", "going", "walking", "moving", "even")
 _PARTICIPLES = re.compile(
     r"facing|leading|located|situated|using|containing|leads|goes|says|gets|comes"
@@ -80,7 +86,7 @@ def _name(cursor: Cursor, determined: bool) -> list[str]:
             if not (name and determined and cursor.sees(r"(?:in|up|out|off) (?:closet|area|room)")):
                 break
         elif not _is_followed_by_noun(cursor) and (
-            (after_noun and (word.endswith(("ing", "ed")) or word in nouns.STATES))
+            (after_noun and (word.endswith(("ing", "ed", "ly")) or word in _AFTERTHOUGHTS))
             or (word in _VERB_FIRST and not (name or determined))
         ):
             break

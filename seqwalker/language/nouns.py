@@ -47,7 +47,7 @@ ABSTRACT = words(
     bye goodbye ugh oops hmm wow lol yay phew anyway cool awesome company game movie show meeting
     party rain weather itinerary schedule mission agenda sequence following waypoint checklist
     priority opportunity chance command notice update report status kindness am pm o'clock lap
-    needful loop honour honor"""
+    spots needful loop honour honor"""
 )
 CREATURES = words(
     """cat dog puppy kitten pet baby kid child children guest visitor person people mum mom dad son
@@ -64,11 +64,6 @@ _SMALL = words(
 )
 LOOSE = CREATURES | FIXTURES | _SMALL
 """What is looked for or handled at a place, more often than it is the place."""
-STATES = words(
-    """clear open shut empty full clean dirty tidy messy free okay ok alright fine safe hot cold warm
-    wet dry ready broken done gone"""
-)
-"""After a noun these say how it is, and are no part of its name."""
 PARTS = words(
     """side end edge front back rear top bottom foot head base middle midpoint backside center
     centre left right corner part half length rest inside outside set pair row couple group bunch

@@ -58,9 +58,10 @@ def in_order(drafts: list[Draft]) -> list[Draft]:
             )
         elif not (follows and previous and _carries_on(previous, draft)):
             at = len(done)
-        goes_earlier = "before" in links and leads and not (following and _only_turns(following))
+        looks_ahead = "before" in links and leads
+        goes_earlier = looks_ahead and not (following and _only_turns(following))
         said = previous.tasks[-1].landmark if previous else IT
-        if goes_earlier and draft.tasks[0].landmark in (IT, said or IT):
+        if looks_ahead and draft.tasks[0].landmark in (IT, said or IT):
             at = done.index(previous) + 1 if previous in done else at
             continue  # "Before you go there" is about the clause before it.
         done.insert(at, draft)

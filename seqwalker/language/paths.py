@@ -13,6 +13,7 @@ START = (
     r"(?:started|began|were|are|came from|start|begin|set off|set out)(?: .*)?"
     r"|(?:the |your |this )?(?:(?:start|starting|original|initial|current) "
     r"(?:point|position|place|spot|location)|start$|beginning$)(?! of)|the way you came)"
+    r"|(?:back )?to (?:your (?:spot|place|post)|where (?:i|we) \w+ you(?: .*)?)"
     r"|back (?:over |to |right )?(?:here|me|this (?:spot|room|place))|home$"
 )
 _OBJECT_VERB = {

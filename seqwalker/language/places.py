@@ -15,11 +15,11 @@ _PREPOSITIONS = (
     (r"through|across(?! from)|using", Verb.GO_THROUGH),
     (r"into|inside(?: of)?|in(?! front| between| the direction)", Verb.ENTER),
     (r"past|by|beyond|a?round|along(?:side)?|down|up|over|under|via|before|after", Verb.PASS),
-    (r"(?:to|on) the (?:left|right)(?: side)? of", Verb.PASS),
+    (r"(?:(?:to|on) the )?(?:left|right)(?: side)? of", Verb.PASS),
     (rf"(?:in )?between|{_TOWARD}|{NEAR}|for|with", Verb.GO_TO),
 )
 _ONLY_AFTER = {
-    "for": words("head make look search check go aim visit"),
+    "for": words("head make look search check go aim visit hunt bear veer"),
     "with": words("start begin finish end"),
 }
 _ALONG = words("down up along over")

@@ -8,7 +8,7 @@ from seqwalker.language.noun_phrases import take_noun
 from seqwalker.language.tasks import Landmark
 from seqwalker.language.wording import NAME_MARK
 
-_PLACE = r"(?:the|a|some|that|my) (?:place|spot|room|area|thing|machine|appliance)"
+_PLACE = r"(?:the|a|some|that|my) (?:place|spot|room|area|thing|machine|appliance|furniture)"
 _DOER = r"(?:i|we|you|they|people|one|he|she|everyone|guests|(?:the|my|our) (?:kids|guests|family))"
 _HABIT = (
     r"(?:(?:can|could|would|might|usually|normally|always|often|all|like to|go to|use to) ){0,3}"
@@ -16,8 +16,8 @@ _HABIT = (
 _WHERE = rf"(?:{_PLACE} )?(?:some|any)?where(?:ver)?(?: (?:comfy|comfortable|nice|good|quiet))?"
 _ACTIVE = (
     rf"(?:{_WHERE}|something|what(?:ever)?|{_PLACE})(?: that| which| do)? "
-    rf"(?:{_DOER} (?!are|were|see|started|will|just|have to|should|must|need|stop|wait"
-    rf"|can see){_HABIT}"
+    rf"(?:{_DOER} (?!(?:are|were|see|will|just|have to|should|must|need|stop|wait"
+    rf"|can see|left|was|\w+[^e]ed)\b){_HABIT}"
     r"|to (?!(?:the|your|my|a|an|enter|exit|get|reach|find)\b)|for (?!the |a |me ))"
     r"(?P<what>.+?)(?: (?:on|in|at|for me))?(?= (?:near|next to|by|in) the|$)"
 )

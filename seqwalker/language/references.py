@@ -12,7 +12,8 @@ from seqwalker.language.tasks import Landmark, Task, Verb
 
 _POINTING = words("there it them that me us look check see go one")
 _WHEREABOUTS = re.compile(r"(?:i|we) (?:am|are|will be)(?: \w+ing| over)? (?:at|in|on|by|near) ")
-_TO_SPEAKER = re.compile(r"\b(?:join|meet|find|to) (?:me|us)(?: what .*)?$")
+_BY = re.compile(r"by |under ")
+_TO_SPEAKER = re.compile(r"\b(?:join|meet|find|to) (?:me|us)(?: (?:what|who|how|if) .*)?$")
 
 
 def carry_on_looking(drafts: list[Draft]) -> None:
@@ -23,7 +24,10 @@ def carry_on_looking(drafts: list[Draft]) -> None:
         if before.incidental and asks and draft.mention and draft.mention.is_fixed:
             draft.add(Verb.GO_TO, draft.mention)
             draft.verb, draft.incidental, draft.mention, draft.detail = "check", True, None, None
-        elif before.has_arrived and not draft.verb and draft.clause.text.startswith("by "):
+        elif before.verb == "handle" and not before.places and draft.detail and draft.mention:
+            before.tasks.insert(0, Task(Verb.GO_TO, before.clause.phrase, draft.mention))
+            draft.detail = draft.mention = None  # "Fetch my glasses, they are on the desk."
+        elif before.has_arrived and not draft.verb and _BY.match(draft.clause.text):
             draft.tasks = [replace(task, verb=Verb.GO_TO) for task in draft.tasks]
 
 

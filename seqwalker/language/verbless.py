@@ -4,7 +4,7 @@ import re
 from itertools import pairwise
 
 from seqwalker.language import grammar, nouns
-from seqwalker.language.commands import read_job
+from seqwalker.language.commands import BESIDE, lingers, read_job
 from seqwalker.language.cursor import Cursor, one_of, words
 from seqwalker.language.drafts import CANNOT, NOT_UNDERSTOOD, Draft
 from seqwalker.language.landmarks import take_landmarks, take_qualifiers
@@ -12,7 +12,7 @@ from seqwalker.language.noun_phrases import ONE
 from seqwalker.language.paths import START, read_path
 from seqwalker.language.places import is_place
 from seqwalker.language.remarks import take_mention
-from seqwalker.language.spelling import is_finite_verb, may_be_verb
+from seqwalker.language.spelling import is_finite_verb
 from seqwalker.language.tasks import Landmark, Verb
 
 _STARTS_PATH = (
@@ -21,13 +21,14 @@ _STARTS_PATH = (
     rf"|(?:[0-9.]+|{one_of(frozenset(grammar.NUMBERS))}) (?:m|met\w+|feet|ft|steps?|degrees)"
 )
 _AFTER_ITEM = r"$|before|after|via|again|for|(?:where|that|which) (?!.* (?:is|are|was) \w+)\w+"
-_BESIDE = r"by|at|near|next to|beside|in front of|under|behind"
 _FINITE = re.compile(
     r"\b(?:rang|broke|fell|came|went|woke|got|ran|threw|blew|ate|lost|took|said|hurts|starts|ends"
     r"|calls|stinks|leaks|beeps|rings|awaits|beckons|matters|\w+ing \w+ly)\b|\w \w{3,}(?<!b)ed$"
 )
 
 _OPENS_STOP = words("then first next finally lastly last so")
+_SHARED = re.compile(r"^(?:it is the|we (?:will|are) (?:go|head)(?:ing)? to) ")
+"""Openings that look like a statement and name the next stop."""
 _STATES = grammar.SUBJECTS - {"it"} | grammar.AUXILIARIES | {"much", "many"}
 
 
@@ -37,7 +38,7 @@ def read_verbless(cursor: Cursor, draft: Draft) -> None:
     if draft.tasks or clause.is_timing or not (clause.links & _OPENS_STOP and place):
         return
     # Whatever comes after "then" and names a place is a stop there, unless it is a statement.
-    main = _main_part(clause.text)
+    main = _SHARED.sub("", _main_part(clause.text))
     if place.is_fixed and _STATES.isdisjoint(main.split()) and not _FINITE.search(main):
         draft.verb, draft.mention = "visit", None
         draft.add(Verb.GO_TO, place)
@@ -73,9 +74,10 @@ def _nouns(cursor: Cursor, draft: Draft) -> None:
         draft.add(Verb.RETURN)
         return
     places = [] if _has_verb(cursor) else take_landmarks(cursor)
+    ends_item = cursor.sees(_AFTER_ITEM) or (places and places[0].is_fixed and cursor.sees("to"))
     if places and not cursor and nouns.head(places[0].text) == ONE and not links & {"then", "and"}:
         draft.detail = places[0]
-    elif places and all(map(is_place, places)) and cursor.sees(_AFTER_ITEM):
+    elif places and all(map(is_place, places)) and ends_item:
         draft.bare = True
         for place in places:
             draft.add(Verb.GO_TO, place)
@@ -87,9 +89,9 @@ def _nouns(cursor: Cursor, draft: Draft) -> None:
 
 
 def _has_verb(cursor: Cursor) -> bool:
-    """Whether a verb that is not listed hides among the nouns: "chill by it", "Tom spilled tea"."""
-    if may_be_verb(cursor.word) and cursor.sees(rf"\S+ (?:{_BESIDE})"):
-        return not nouns.is_in(cursor.word, nouns.LOOSE | nouns.ADJECTIVES)
+    """Whether a verb that is not listed hides among the nouns: "my son spilled tea"."""
+    if lingers(cursor):
+        return True
     main = _main_part(cursor.rest)
     pairs = pairwise(main.split())
     return bool(_FINITE.search(main)) or any(
@@ -108,10 +110,10 @@ def _unknown_verb(cursor: Cursor, draft: Draft) -> None:
     )
     way = r"(?:(?:on|over|off|up|down|back|along|out|yourself) ){0,2}"
     if not is_remark and cursor.sees(
-        rf"\S+ {way}(?:to|onto|towards?|into|past|through|between|{_BESIDE})"
+        rf"\S+ {way}(?:to|onto|towards?|into|past|through|between|{BESIDE})"
     ):
         cursor.next()
-        draft.verb = "visit" if cursor.sees(rf"{way}(?:{_BESIDE})") else "go"
+        draft.verb = "visit" if cursor.sees(rf"{way}(?:{BESIDE})") else "go"
         read_path(cursor, draft)
         return
     has_object = cursor.sees(r"\S+ (?:the|my|a|an|me|it|some|up|out|your)")
