@@ -36,6 +36,8 @@ def brief(text):
         "Would you mind popping over to the sink? After that I need you at the bed.",
         "Mosey on over to the sink and then park next to the bed.",
         "Your first stop is the sink, and the bed is your last stop.",
+        "Sorry to bother you, but go to the sink and sidle up to the bed.",
+        "At your leisure, have a wander to the sink, then the bed.",
         "sink bed",
         "#1 sink #2 bed",
         "go to the sink the bed",
@@ -169,6 +171,8 @@ def test_asides_refusals_and_pronouns_add_no_place(text):
         ("Go to the sofa bed, then the dog's bed.", "sofa bed; dog's bed"),
         ("kitchen sink dining table front door", "kitchen sink; dining table; front door"),
         ("Before the bed, the sink. Before the sink, the oven.", "oven; sink; bed"),
+        ("Go to the oven, then the sofa, easy peasy.", "oven; sofa"),
+        ("Go to the oven, dartboard, sofa.", "oven; dartboard; sofa"),
         ("This is urgent: go to the oven.", "oven"),
     ],
 )

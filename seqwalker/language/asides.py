@@ -41,7 +41,7 @@ def drop_stray_nouns(drafts: list[Draft]) -> None:
         links = draft.clause.links
         before = drafts[at - 1] if at and drafts[at - 1].tasks else None
         after_item = before is not None and before.bare
-        in_list = after_item or any(later.bare for later in drafts[at + 1 : at + 2])
+        goes_on = any(later.bare and _is_plainly_item(later) for later in drafts[at + 1 : at + 2])
         follows = before is not None and "opening" not in links
         is_cry = {"exclaimed", "opening"} <= links
         is_aside = _is_label(draft, at == 0 and has_familiar) or _explains(before, draft)
@@ -50,26 +50,31 @@ def drop_stray_nouns(drafts: list[Draft]) -> None:
         elif _is_plainly_item(draft):
             is_item = True
         elif has_orders:
-            is_item = follows and _continues_list(draft, in_list)
+            is_item = bool(before and follows and _continues_list(before, draft, goes_on))
         else:
             is_item = not (has_familiar and is_cry)
         if not is_item:
             if after_item and not links & {"exclaimed", "heading"}:
                 draft.decline(NOT_UNDERSTOOD)
-            draft.mention, draft.tasks, draft.bare = draft.tasks[0].landmark, [], False
+            draft.mention = None if "unpaused" in links else draft.tasks[0].landmark
+            draft.tasks, draft.bare = [], False
         elif before and follows and before.tasks[-1].verb is Verb.PASS and not links & IN_SEQUENCE:
             draft.tasks = [replace(task, verb=Verb.PASS) for task in draft.tasks]
 
 
 def _is_plainly_item(draft: Draft) -> bool:
     place = draft.tasks[0].landmark or IT
-    is_led_in = draft.clause.links & IN_SEQUENCE - {"too", "also"}
-    return bool(is_led_in) or place.is_fixed
+    return bool(draft.clause.links & IN_SEQUENCE - {"too", "also"}) or place.is_fixed
 
 
-def _continues_list(draft: Draft, in_list: bool) -> bool:
-    determined = draft.clause.text.split()[0] in grammar.DETERMINERS
-    return in_list or len(draft.tasks) > 1 or (determined and "and" in draft.clause.links)
+def _continues_list(before: Draft, draft: Draft, goes_on: bool) -> bool:
+    """A list's last item is worded like the others, so "the oven, the sofa, easy peasy" has two."""
+    joined = "and" in draft.clause.links
+    if draft.clause.text.split()[0] in grammar.DETERMINERS:
+        return before.bare or goes_on or joined or len(draft.tasks) > 1
+    is_alike = grammar.DETERMINERS.isdisjoint(before.clause.text.split())
+    has_fixed = any(place.is_fixed for place in draft.places)
+    return goes_on or has_fixed or (before.bare and (is_alike or joined))
 
 
 def _explains(before: Draft | None, draft: Draft) -> bool:

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from seqwalker.language import grammar, nouns
 from seqwalker.language.cursor import Cursor, one_of, words
 from seqwalker.language.lists import opens_item
+from seqwalker.language.spelling import is_unlisted_verb
 
 MAX_WORDS = 80
 """No real clause is this long, and the cap keeps the time linear in the length of the text."""
@@ -22,7 +23,8 @@ _CORRECTION = (
     r"|never mind(?: that)?(?= ,|$)|no(?= the\b)|correction|i (?:have )?changed my mind"
 )
 _FILLER = (
-    r"(?:hey|hi|hello|ok|okay) \w+(?= ,)|seqwalker|like(?= go| the\b)|homeward|reversed|ultimately"
+    r"(?:hey|hi|hello|ok|okay) \w+(?: one)?(?= ,)|seqwalker"
+    r"|like(?= go| the\b)|homeward|reversed|ultimately"
     r"|and|or|also|please|now|just|kindly|ok|okay|alright|hey|hi|hello|yo|oh|um|uh|well|yes|yeah"
     r"|robot|thanks|sorry|actually|finally|lastly|eventually|maybe|perhaps|simply|again|no(?= ,|$)"
     r"|quickly|slowly|carefully|quietly|gently|immediately|briefly|possibly|only"
@@ -65,6 +67,7 @@ _TRAILING = {
     "beforehand": "earlier",
 }
 """Words that may close a clause, and the links that they stand for."""
+_PATH = r"to|towards?|into|at|by|for|up|off|out|over|around|past|through"
 _LIGHT = words("go come keep continue start begin stop finish carry")
 _OBJECT = rf"{one_of(grammar.DETERMINERS | grammar.PRONOUNS)}|up|on|off|left|right|to|by|at|in"
 
@@ -176,8 +179,11 @@ def _follows_and(word: str, cursor: Cursor) -> bool:
     if word in grammar.DETERMINERS:
         has_own = r"(?:\S+ ){3,5}(?:is|are|will|should|(?:second|third|last)$)"
         return bool(cursor.sees(rf"{has_own}|and a (?:left|right)"))
-    unknown_verb = cursor.sees(r"and \w+ (?:the|my|me|it)") and not nouns.is_in(word, nouns.KNOWN)
-    return word in grammar.BASE_FORM or word in grammar.FUNCTION_WORDS or bool(unknown_verb)
+    if word in grammar.BASE_FORM or word in grammar.FUNCTION_WORDS:
+        return True
+    if cursor.sees(r"and \w+ (?:the|my|your|me|it)"):
+        return not nouns.is_in(word, nouns.KNOWN)
+    return is_unlisted_verb(word) and bool(cursor.sees(rf"and \w+ (?:{_PATH})"))
 
 
 def _is_new_command(cursor: Cursor, body: list[str]) -> bool:

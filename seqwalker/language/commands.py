@@ -9,10 +9,10 @@ from seqwalker.language.paths import START, read_path
 from seqwalker.language.places import is_place
 from seqwalker.language.purposes import take_activity
 from seqwalker.language.remarks import take_mention
-from seqwalker.language.spelling import may_be_verb
+from seqwalker.language.spelling import is_unlisted_verb
 from seqwalker.language.tasks import Verb
 
-BESIDE = r"by|at|near|next to|beside|in front of|under|behind"
+BESIDE = r"by|at|near|next to|beside|in front of|under|behind|around"
 _LEADS_TO_VERB = words("go come keep continue start begin proceed carry finish stop turn wait")
 _LOOKS_INTO = (
     r"(?:(?:check|look) to see|see|check|find out|look|verify|confirm|ensure|tell me|let me know)"
@@ -58,10 +58,7 @@ def starts_with_verb(cursor: Cursor) -> bool:
 
 def lingers(cursor: Cursor) -> bool:
     """Whether an unlisted verb says to be somewhere: "chill by the sofa"."""
-    word = cursor.word
-    is_listed = word in grammar.FUNCTION_WORDS | grammar.VERBS | nouns.ADJECTIVES | nouns.PARTS
-    is_verb = not is_listed and not nouns.is_in(word, nouns.LOOSE) and may_be_verb(word)
-    return is_verb and cursor.sees(rf"\S+ (?:{BESIDE})") is not None
+    return is_unlisted_verb(cursor.word) and bool(cursor.sees(rf"\S+ (?:up |out )?(?:{BESIDE})"))
 
 
 def read_command(cursor: Cursor, draft: Draft) -> None:

@@ -54,7 +54,8 @@ ADVERBS = words(
     slightly sharply diagonally here there instead not only still already really very soon asap
     today tonight later thanks left right upstairs downstairs briefly eventually simply kindly
     somewhere anywhere exactly completely fully halfway midway yet actually maybe beforehand
-    everywhere anyway almost promptly indoors upwards downwards probably definitely together"""
+    everywhere anyway almost promptly indoors upwards downwards probably definitely together
+    twice"""
 )
 PRONOUNS = words("me us him them it yourself myself everything anything anyone anybody all both")
 FUNCTION_WORDS = (

@@ -98,7 +98,8 @@ def _statement(cursor: Cursor, draft: Draft) -> None:
         )
     cursor.take(r"you(?= (?:go|come|walk|turn|stop|wait|head|take|enter|exit|pass|check|do)\b)")
     cursor.take(r"you (?:are|will be)(?= going to the| heading)")
-    self_talk = _SELF_TALK.fullmatch(cursor.word) and cursor.word not in grammar.VERBS
+    is_inflected = _SELF_TALK.fullmatch(cursor.word) and cursor.word not in grammar.VERBS
+    self_talk = is_inflected and not cursor.at and "opening" in clause.links
     if cursor.take(_EXPLORES):
         draft.verb = "explore"
         draft.add(Verb.EXPLORE)
@@ -112,11 +113,7 @@ def _statement(cursor: Cursor, draft: Draft) -> None:
         read_path(Cursor(cursor.text[: goal.start()].removeprefix("it is ")), draft)
     elif not starts_with_verb(cursor):
         read_verbless(cursor, draft)
-    elif (
-        self_talk
-        and (clause.links <= {"opening", "just", "exclaimed"})
-        and "opening" in clause.links
-    ):
+    elif self_talk and clause.links <= {"opening", "just", "exclaimed"}:
         draft.mention = take_mention(cursor)
     elif cursor.sees("facing") and not clause.is_timing:
         return

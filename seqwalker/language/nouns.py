@@ -47,7 +47,7 @@ ABSTRACT = words(
     bye goodbye ugh oops hmm wow lol yay phew anyway cool awesome company game movie show meeting
     party rain weather itinerary schedule mission agenda sequence following waypoint checklist
     priority opportunity chance command notice update report status kindness am pm o'clock lap
-    spots needful loop honour honor"""
+    safety million god spots needful loop honour honor"""
 )
 CREATURES = words(
     """cat dog puppy kitten pet baby kid child children guest visitor person people mum mom dad son

@@ -24,6 +24,7 @@ _TARGETS = (
     | words("metres meters metre degrees feet second third other going walking turning started")
 )
 """Only these are ever put in, so that a rare word or a name has little to be mistaken for."""
+_LISTED = _TARGETS | grammar.VERBS | nouns.PARTS | nouns.LOOSE
 _LONG_LETTERS = 8
 """From this length two slips still leave one clear reading."""
 
@@ -48,16 +49,21 @@ def is_english(word: str) -> bool:
     return word in _TARGETS or word in _english()
 
 
-def may_be_verb(word: str) -> bool:
+def is_unlisted_verb(word: str) -> bool:
+    """Whether it may be a verb, and is on no list as that or as anything else."""
+    return not nouns.is_in(word, _LISTED) and _may_be_verb(word)
+
+
+def _may_be_verb(word: str) -> bool:
     """Whether it has a form in -ing, as "chill" has and "etagere" has not."""
     stems = (word, word.removesuffix("e"), word + word[-1:])
-    return not nouns.is_in(word, nouns.KNOWN) and any(f"{stem}ing" in _english() for stem in stems)
+    return any(f"{stem}ing" in _english() for stem in stems)
 
 
 def is_finite_verb(word: str) -> bool:
     """Whether it may be a verb in -s or -ed, as in "the pipe leaks" and "Tom spilled it"."""
     stems = {word.removesuffix(ending) for ending in ("s", "es", "d", "ed")} - {word}
-    return not nouns.is_in(word, nouns.KNOWN | nouns.LOOSE) and any(map(may_be_verb, stems))
+    return not nouns.is_in(word, nouns.KNOWN | nouns.LOOSE) and any(map(_may_be_verb, stems))
 
 
 def has_plural(word: str) -> bool:

@@ -12,14 +12,17 @@ from seqwalker.language.noun_phrases import ONE
 from seqwalker.language.paths import START, read_path
 from seqwalker.language.places import is_place
 from seqwalker.language.remarks import take_mention
-from seqwalker.language.spelling import is_finite_verb
+from seqwalker.language.spelling import is_finite_verb, is_unlisted_verb
 from seqwalker.language.tasks import Landmark, Verb
+from seqwalker.language.wording import NAME_MARK
 
 _STARTS_PATH = (
     rf"{one_of(grammar.PREPOSITIONS)}|left|right|straight|forward|back(?= to|$| here| into| over)"
     r"|(?:a |an |another )?(?:\w+ )?(?:left|right)$|(?:a|another) (?:\w+ )?(?:left|right)"
     rf"|(?:[0-9.]+|{one_of(frozenset(grammar.NUMBERS))}) (?:m|met\w+|feet|ft|steps?|degrees)"
 )
+_SET_PHRASE = r"(?:in|at|on|with) (?!the |front |.*(?:left|right|where))\S+|to \w+ (?:you|me|it|us)"
+"""As in "at your leisure" and "sorry to bother you"."""
 _AFTER_ITEM = r"$|before|after|via|again|for|(?:where|that|which) (?!.* (?:is|are|was) \w+)\w+"
 _FINITE = re.compile(
     r"\b(?:rang|broke|fell|came|went|woke|got|ran|threw|blew|ate|lost|took|said|hurts|starts|ends"
@@ -53,6 +56,9 @@ def _fragment(cursor: Cursor, draft: Draft) -> None:
     links, said = draft.clause.links, set(cursor.rest.split())
     if said & (grammar.AUXILIARIES | {"i"}) and not said & {"where", "somewhere"}:
         draft.mention = take_mention(cursor)
+        return
+    has_place = any(nouns.is_in(word, nouns.KNOWN) or NAME_MARK in word for word in said)
+    if cursor.sees(_SET_PHRASE) and not (has_place or links & {"then", "and"}):
         return
     opens_next = links & {"and", "then", "before", "after", "unpaused"} or cursor.sees(
         "at the (?!end)\\w+"
@@ -90,7 +96,7 @@ def _nouns(cursor: Cursor, draft: Draft) -> None:
 
 def _has_verb(cursor: Cursor) -> bool:
     """Whether a verb that is not listed hides among the nouns: "my son spilled tea"."""
-    if lingers(cursor):
+    if lingers(cursor) or (is_unlisted_verb(cursor.word) and cursor.sees(r"\S+ for the")):
         return True
     main = _main_part(cursor.rest)
     pairs = pairwise(main.split())
@@ -110,7 +116,7 @@ def _unknown_verb(cursor: Cursor, draft: Draft) -> None:
     )
     way = r"(?:(?:on|over|off|up|down|back|along|out|yourself) ){0,2}"
     if not is_remark and cursor.sees(
-        rf"\S+ {way}(?:to|onto|towards?|into|past|through|between|{BESIDE})"
+        rf"\S+ {way}(?:to|onto|towards?|into|past|through|between|for|{BESIDE})"
     ):
         cursor.next()
         draft.verb = "visit" if cursor.sees(rf"{way}(?:{BESIDE})") else "go"
