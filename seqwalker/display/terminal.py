@@ -19,11 +19,13 @@ def console() -> Console:
 @contextmanager
 def progress_bars() -> Iterator[Progress]:
     progress = Progress(*Progress.get_default_columns(), MofNCompleteColumn(), console=console())
-    with progress:
-        try:
-            yield progress
-        finally:
-            progress.live.transient = not progress.tasks  # Or an empty line would be left.
+    progress.start()
+    try:
+        yield progress
+    finally:
+        # With no bar to show, `Progress.stop` would still print an empty line.
+        progress.live.transient = not progress.tasks
+        (progress if progress.tasks else progress.live).stop()
 
 
 @contextmanager
