@@ -10,11 +10,15 @@ import imageio_ffmpeg
 import pytest
 
 from seqwalker.config import load_config
-from seqwalker.mapping.map_file import load_map
+from seqwalker.mapping.map_file import FILE_NAME, load_map, save_map
+from seqwalker.mapping.scene_map import SceneMap
 from seqwalker_training.episode_file import read_episodes
 
 COMMAND = Path(sys.executable).with_name("seqwalker")
 FAST = ["--set", "perception.labels=simulator"]
+GO = "Go to the sofa."
+LEARNED = ["--agent", "learned"]
+STEP_KEYS = {"pose", "z", "action", "phrase", "task", "mode", "collided", "seconds"}
 
 
 def seqwalker(*arguments, cwd=None, text="", **environment):
@@ -29,8 +33,11 @@ def seqwalker(*arguments, cwd=None, text="", **environment):
     )
 
 
-@pytest.mark.parametrize("arguments", [["--help"], ["run", "--help"], ["phrases", "Go."]])
-def test_help_and_phrases_import_no_torch(arguments):
+@pytest.mark.parametrize(
+    "arguments",
+    [["--help"], ["run", "--help"], ["phrases", "Go."], ["run", GO, "--dry-run"]],
+)
+def test_help_phrases_and_a_dry_run_import_no_torch(arguments):
     result = seqwalker(*arguments, PYTHONPROFILEIMPORTTIME="1")
     assert result.returncode == 0
     assert "typer" in result.stderr and "torch" not in result.stderr
@@ -41,25 +48,45 @@ def test_phrases_from_standard_input_and_from_a_bulleted_argument():
     assert seqwalker("phrases", "- [red]bed\n- sofa").stdout == "[red]bed\nsofa\n"
 
 
+def test_a_dry_run_prints_the_tasks_and_what_is_declined_and_writes_nothing(tmp_path):
+    text = "Before you go to the bed, check the stove. Then open the window."
+    result = seqwalker("run", text, "--dry-run", cwd=tmp_path)
+    *tasks, declined = result.stdout.splitlines()
+    assert (result.returncode, tasks[:2]) == (0, ["go to: stove", "go to: bed"])
+    assert "open" in declined and not list(tmp_path.iterdir())
+    assert len(seqwalker("run", text, "--dry-run", *LEARNED).stdout.splitlines()) == 2
+
+
 @pytest.mark.parametrize(
     ("arguments", "cause"),
     [
         (["run", ""], "empty"),
         (["run", "go " * 7000], "20,000"),
         (["run", "Go. " * 201], "201 phrases"),
-        (["run", "Go.", "--scene", "nowhere.glb"], "nowhere.glb"),
-        (["run", "Go.", "--scene", "junk"], "not a readable GLB"),
-        (["run", "Go.", "--start=0,0,0"], "inside a wall"),
-        (["run", "Go.", "--start=1,2"], "X,Y,YAW_DEG"),
-        (["run", "Go.", "--config", "junk"], "config junk"),
-        (["run", "Go.", "--config", "papre"], "default, paper"),
-        (["run", "Go.", "--set", "robot.size=1"], "robot.size: unknown key"),
-        (["run", "Go.", "--set", "planner.checkpoint=junk"], "checkpoint junk"),
-        (["run", "Go.", "--set", "planner.checkpoint=none"], "checkpoint none"),
-        (["run", "Go.", "--set", "perception.image_text_model=a/b"], "a/b cannot be downloaded"),
-        (["run", "Go.", "--out", "junk"], "junk"),
-        (["run", "Go.", "--agent", "other"], "--agent"),
+        (["run", GO, "--scene", "nowhere.glb"], "nowhere.glb"),
+        (["run", GO, "--scene", "junk"], "not a readable GLB"),
+        (["run", GO, "--start=0,0,0"], "inside a wall"),
+        (["run", GO, "--start=1,2"], "X,Y,YAW_DEG"),
+        (["run", GO, "--config", "junk"], "config junk"),
+        (["run", GO, "--config", "papre"], "default, paper"),
+        (["run", GO, "--set", "robot.size=1"], "robot.size: unknown key"),
+        (["run", GO, *LEARNED, "--set", "planner.checkpoint=junk"], "checkpoint junk"),
+        (["run", GO, *LEARNED, "--set", "planner.checkpoint=none"], "checkpoint none"),
+        (["run", GO, "--set", "perception.image_text_model=a/b"], "a/b cannot be downloaded"),
+        (["run", GO, "--out", "junk"], "junk"),
+        (["run", GO, "--agent", "other"], "--agent"),
+        (["run", GO, "--agent", "grounded", *FAST], "predicted labels only"),
+        (["run", "Go upstairs."], "nothing to do"),
+        (["run", GO, "--map", "broken"], "map broken cannot be read"),
         (["run"], "TEXT"),
+        (["explore"], "--map"),
+        (["find", "sofa"], "--map"),
+        (["find", "sofa", "--map", "none"], "map none cannot be read"),
+        (["find", "sofa", "--map", "broken"], "map broken cannot be read"),
+        (["find", "sofa", "--map", "blank"], "seqwalker explore"),
+        (["find", "sofa", "--map", "blank", "--set", "map.cell_m=0.2"], "map.cell_m=0.1"),
+        (["find", "", "--map", "blank"], "empty"),
+        (["find", "the sofa, then the bed", "--map", "blank"], "does not name one place"),
         (["eval", "--episodes", "junk", "--out", "out"], "episode file junk"),
         (["train", "--episodes", "none", "--out", "out"], "episode file none"),
         (["dataset", "generate", "--split=val", "--count=1", "--tasks=3-1", "--out=f"], "tasks"),
@@ -68,29 +95,52 @@ def test_phrases_from_standard_input_and_from_a_bulleted_argument():
 )
 def test_bad_input_gets_one_line(tmp_path, arguments, cause):
     (tmp_path / "junk").write_bytes(b"\xff{junk")
+    for folder in ("blank", "broken"):
+        save_map(SceneMap(0.1), tmp_path / folder, load_config(), "house:0", "map")
+    (tmp_path / "broken" / FILE_NAME).write_bytes(b"junk")
     result = seqwalker(*arguments, cwd=tmp_path, HF_HUB_OFFLINE="1")
     assert (result.returncode, result.stdout) == (2, "")
     assert len(result.stderr.splitlines()) == 1 and cause in result.stderr
 
 
-def test_a_run_with_predicted_labels_leaves_its_record_a_video_and_the_map(tmp_path):
-    result = seqwalker("run", "Turn left.", "--out", "out", "--map", "map", cwd=tmp_path)
+def turn_left(tmp_path, *options, agent, tasks):
+    """Run it, and check the record and the video."""
+    result = seqwalker("run", "Turn left.", "--out", "out", *options, cwd=tmp_path)
     assert result.returncode == 0, result.stderr
-    assert result.stdout.startswith("succeeded") and "[1/1] Turn left." in result.stderr
     run = json.loads((tmp_path / "out/run.json").read_text())
     assert (run["format"], run["phrases"], run["labels"]) == (1, ["Turn left."], "predicted")
-    assert set(run["steps"][0]) == {"pose", "z", "action", "phrase", "mode", "collided", "seconds"}
+    assert (run["agent"], run["tasks"]) == (agent, tasks)
+    assert result.stdout.startswith("succeeded")
+    assert f"[1/1] {(tasks or run['phrases'])[0]}" in result.stderr
+    assert set(run["steps"][0]) == STEP_KEYS
+    assert {step["task"] for step in run["steps"]} == {0 if tasks else None}
     assert run["steps"][-1]["action"] == "stop"
     assert 60 <= run["steps"][-1]["pose"][2] <= 120
     assert imageio_ffmpeg.count_frames_and_secs(tmp_path / "out/run.mp4")[0] >= len(run["steps"])
 
+
+def test_the_learned_agent_runs_on_request_with_predicted_labels(tmp_path):
+    turn_left(tmp_path, *LEARNED, agent="learned", tasks=[])
+
+
+def test_runs_are_grounded_and_the_map_lasts_from_one_command_to_the_next(tmp_path):
+    def mapped(*arguments):
+        return seqwalker(*arguments, "--map", "map", cwd=tmp_path)
+
     def known_cells():
         return (load_map(tmp_path / "map", load_config(), "house:0", "map").occupancy > 0).sum()
 
+    turn_left(tmp_path, "--map", "map", agent="grounded", tasks=["turn: left 90 degrees"])
     before = known_cells()
-    assert seqwalker("run", "Stop.", "--map", "map", "--no-video", cwd=tmp_path).returncode == 0
-    assert known_cells() >= before > 100
-    refused = seqwalker("run", "Stop.", "--map", "map", "--scene", "house:1", cwd=tmp_path)
+    assert mapped("run", "Call this spot the dock. Turn right.", "--no-video").returncode == 0
+    x, y, _ = json.loads((tmp_path / "runs/latest/run.json").read_text())["steps"][0]["pose"]
+    assert known_cells() > before > 100
+    found = mapped("find", "the dock")
+    assert (found.returncode, found.stdout) == (0, f"x={x:.2f} y={y:.2f} z=0.00 named\n")
+    assert (tmp_path / "runs/latest/find.png").stat().st_size > 1000
+    absent = mapped("find", "a treadmill")
+    assert absent.returncode == 1 and absent.stdout.startswith("not_found")
+    refused = mapped("run", GO, "--scene", "house:1")
     assert refused.returncode == 2 and "scene=house:0" in refused.stderr
 
 

@@ -2,6 +2,7 @@
 
 import json
 import os
+import shutil
 import subprocess
 import sys
 from pathlib import Path
@@ -12,20 +13,31 @@ ROOT = Path(__file__).parents[1]
 OF_THIS_VENV = ("PYTHONPATH", "LD_LIBRARY_PATH", "_ROS_WHEELS_BOOTSTRAP_COMPLETE", "VIRTUAL_ENV")
 
 
+def run(folder, *command):
+    environment = {name: value for name, value in os.environ.items() if name not in OF_THIS_VENV}
+    subprocess.run(command, cwd=folder, env=environment, check=True)
+
+
+@pytest.fixture(scope="module")
+def programs(tmp_path_factory):
+    """A clean venv's bin. The second install finds the first's 6 GB of dependencies there."""
+    folder = tmp_path_factory.mktemp("install")
+    run(folder, sys._base_executable, "-m", "venv", "venv")
+    yield folder / "venv/bin"
+    shutil.rmtree(folder)
+
+
 @pytest.mark.slow
 @pytest.mark.parametrize("source", ["wheel", "git"])
-def test_a_clean_install_runs(tmp_path, source):
-    environment = {name: value for name, value in os.environ.items() if name not in OF_THIS_VENV}
-
-    def run(*command):
-        subprocess.run(command, cwd=tmp_path, env=environment, check=True)
-
-    run(sys._base_executable, "-m", "venv", "venv")
-    package = f"git+file://{ROOT}"
+def test_a_clean_install_runs_both_agents(tmp_path, programs, source):
+    pip, package = programs / "pip", f"git+file://{ROOT}"
     if source == "wheel":
-        run("venv/bin/pip", "wheel", "--no-deps", ROOT)
+        run(tmp_path, pip, "wheel", "--no-deps", ROOT)
         package = next(tmp_path.glob("seqwalker-*.whl"))
-    run("venv/bin/pip", "install", package)
-    run("venv/bin/seqwalker", "run", "Turn left.", "--out", "out")
-    assert json.loads((tmp_path / "out/run.json").read_text())["status"] == "succeeded"
-    assert (tmp_path / "out/run.mp4").stat().st_size > 10_000
+    run(tmp_path, pip, "uninstall", "--yes", "seqwalker")
+    run(tmp_path, pip, "install", "--no-compile", package)
+    for agent in ("grounded", "learned"):
+        run(tmp_path, programs / "seqwalker", "run", "Turn left.", "--agent", agent, "--out", agent)
+        record = json.loads((tmp_path / agent / "run.json").read_text())
+        assert (record["agent"], record["status"]) == (agent, "succeeded")
+        assert (tmp_path / agent / "run.mp4").stat().st_size > 10_000

@@ -13,9 +13,8 @@ def scored(tmp_path, points, status="succeeded", episode=THERE_AND_BACK):
     simulator, _ = room(tmp_path, partition=((-2.45, -3, 0), (-2.35, 1.5, 2.5)))
     step = {"z": 0, "action": "forward", "phrase": 0, "mode": "explore", "collided": False}
     steps = [StepRecord(pose=(*point, 0), seconds=0, **step) for point in points]
-    run = RunRecord(
-        instruction="", phrases=[], labels="simulator", status=status, message="", steps=steps
-    )
+    texts = {"instruction": "", "phrases": [], "tasks": [], "message": ""}
+    run = RunRecord(agent="learned", labels="simulator", status=status, steps=steps, **texts)
     return score(episode, run, simulator)
 
 

@@ -1,6 +1,5 @@
 """With the real models, and with the paper's architectures on random weights."""
 
-import math
 from unittest.mock import patch
 
 import numpy as np
@@ -10,9 +9,9 @@ import torch
 from safetensors.torch import save_file
 from transformers import AutoTokenizer, Qwen2Config, Qwen2Model
 
+from scenes import facing_the_sofa
 from seqwalker.config import load_config
 from seqwalker.errors import InputError
-from seqwalker.geometry import Pose
 from seqwalker.messages import StepRequest
 from seqwalker.perception.encoder import InstructionEncoder
 from seqwalker.perception.image_text import to_pixels, vision_dtype
@@ -20,7 +19,6 @@ from seqwalker.perception.labels import PatchLabeller
 from seqwalker.perception.pretrained import model_folder
 from seqwalker.perception.siglip import HALF, Siglip
 from seqwalker.perception.stage import Perception, load_image_text_model
-from seqwalker.sim.house.generate import generate_house
 from seqwalker.sim.mesh import MeshSimulator, load_scene
 
 PHRASES = ["Go to the toilet.", "Stop by the sofa.", "Find the refrigerator."]
@@ -33,11 +31,8 @@ def spy(kind, method):
 
 @pytest.fixture(scope="module")
 def sofa_view(labelled):
-    sofa = next(item for item in generate_house(0).items if item.kind == "sofa")
     simulator = MeshSimulator(load_scene("house:0"), labelled)
-    simulator.reset(
-        Pose(*sofa.rect.centre, sofa.facing * math.pi / 2).advanced(1.9).turned(math.pi)
-    )
+    simulator.reset(facing_the_sofa()[0])
     return simulator.observe()
 
 
@@ -51,19 +46,17 @@ def test_the_gate_picks_the_phrase_in_view_in_one_pass_and_text_is_encoded_once(
     ):
         perception.begin(PHRASES)
         for _ in range(2):
-            percept, labels = perception.step(sofa_view.rgb, None, StepRequest())
+            percept, sight = perception.step(sofa_view.rgb, None, StepRequest())
     assert (percept.phrase, percept.gated_phrase, percept.similarities.argmax()) == (1, 1, 1)
-    assert labels.shape == (14, 14)
+    assert sight.labels.shape == sight.features.patches.shape[:2] == (14, 14)
     assert (passes.call_count, matched.call_count, encoded.call_count) == (2, 1, 1)
 
 
 def test_patch_labels_fall_on_the_thing(siglip, sofa_view, labelled):
     names = labelled.map.labels
     labeller = PatchLabeller(siglip, names, labelled.perception.min_label_probability)
-    predicted = (
-        labeller.label(sofa_view.rgb, siglip.embed_image(sofa_view.rgb).patches)
-        == names.index("sofa") + 1
-    )
+    sight = labeller.label(sofa_view.rgb, siglip.embed_image(sofa_view.rgb))
+    predicted = sight.labels == names.index("sofa") + 1
     true = (sofa_view.true_labels == names.index("sofa") + 1).reshape(14, 16, 14, 16).any((1, 3))
     assert (predicted & true).sum() >= max(8, 0.6 * predicted.sum())
 

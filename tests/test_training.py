@@ -21,6 +21,11 @@ from seqwalker_training.imitation.rollout import Lesson
 TINY = ["training.rounds=3", "training.episodes_per_round=2", "training.learn_frames=400"]
 
 
+def learned(name="default", overrides=()):
+    """The config as `seqwalker train` reads it."""
+    return load_config(name, [*overrides, "agent=learned"])
+
+
 @pytest.fixture(scope="module")
 def episodes():
     return list(generate_episodes("train", 3, (1, 1), seed=1))
@@ -38,7 +43,7 @@ def collected(episodes, config, expert_share):
 
 
 def test_teacher_forcing_records_each_phrase_to_its_end_on_a_map_that_starts_unknown(episodes):
-    recordings, _ = collected(episodes[:1], load_config(), expert_share=1)
+    recordings, _ = collected(episodes[:1], learned(), expert_share=1)
     assert len(recordings) == len(episodes[0].legs)
     for recording in recordings:
         actions = [POLICY_ACTIONS[action] for action in recording.action]
@@ -49,19 +54,19 @@ def test_teacher_forcing_records_each_phrase_to_its_end_on_a_map_that_starts_unk
 
 
 def test_dagger_lets_the_learner_stray(episodes):
-    forced, strayed = (collected(episodes, load_config(), share)[0] for share in (1, 0))
+    forced, strayed = (collected(episodes, learned(), share)[0] for share in (1, 0))
     assert sum(map(len, strayed)) > 1.5 * sum(map(len, forced))
 
 
 @pytest.mark.parametrize(("name", "updates"), [("default", 40), ("paper", 4)])
 def test_updates_lower_the_loss(episodes, name, updates):
-    recordings, learner = collected(episodes[:1], load_config(name), expert_share=1)
+    recordings, learner = collected(episodes[:1], learned(name), expert_share=1)
     losses = [sum(learner.step(recordings, 0.5).values()) for _ in range(updates)]
     assert losses[-1] < (0.4 if name == "default" else 1) * losses[0]
 
 
 def test_an_interrupted_run_resumes_to_the_same_weights(tmp_path, episodes, monkeypatch):
-    path, config = tmp_path / "train.json.gz", load_config(overrides=TINY)
+    path, config = tmp_path / "train.json.gz", learned(overrides=TINY)
     write_episodes(episodes, path)
     whole = training.train(path, config, tmp_path / "whole", Progress())
 
@@ -79,6 +84,6 @@ def test_an_interrupted_run_resumes_to_the_same_weights(tmp_path, episodes, monk
     torch.testing.assert_close(load_file(resumed), load_file(whole))
     assert load_policy(load_config(overrides=[f"planner.checkpoint={resumed}"])).token_width == 576
 
-    other = load_config(overrides=[*TINY, "training.seed=1"])
+    other = learned(overrides=[*TINY, "training.seed=1"])
     with pytest.raises(InputError, match=r"training\.seed=0, not 1"):
         training.train(path, other, tmp_path / "resumed", Progress())
