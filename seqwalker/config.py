@@ -72,8 +72,8 @@ class CameraConfig(Settings):
 class PerceptionConfig(Settings):
     phrase_style: Style = "period"
     """The paper's Types IV, II, III and I."""
-    image_text_model: str = "google/siglip-base-patch16-224"
-    """A SigLIP name or folder for transformers, or `open_clip:ARCHITECTURE/WEIGHTS`."""
+    image_text_model: str = "google/siglip2-base-patch16-224"
+    """A SigLIP (1 or 2) name or folder for transformers, or `open_clip:ARCHITECTURE/WEIGHTS`."""
     language_model: str = "HuggingFaceTB/SmolLM2-135M-Instruct"
     precision: Literal["auto", "float32", "bfloat16"] = "auto"
     """Of the vision pass. Emulated bfloat16 is ten times slower, so `auto` asks the hardware."""
@@ -175,13 +175,13 @@ class LookupConfig(Settings):
     """About what a patch covers at 2 m."""
     area_m: PositiveFloat = 0.6
     """Whole images' embeddings, which tell rooms apart, are kept in squares of this size."""
-    smoothing_m: PositiveFloat = 0.14
+    smoothing_m: PositiveFloat = 0.17
     """More than this, and a bin is lost in the floor around it."""
     min_weight: NonNegative = 8.0
     """Thinned pixels that must have shown a place. A stray patch or two can match anything."""
-    same_cosine: Fraction = 0.945
+    same_cosine: Fraction = 0.956
     """A common sight whose name is this close to a text is that thing: a telly is a television."""
-    use_cosine: Fraction = 0.87
+    use_cosine: Fraction = 0.9
     """A purpose this close to a known use of some thing asks for that thing."""
     sure: float = 3.5
     """At this score the robot stops searching and goes."""

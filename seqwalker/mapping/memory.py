@@ -12,7 +12,7 @@ from seqwalker.mapping.projection import DepthView
 from seqwalker.mapping.scene_map import SceneMap
 from seqwalker.messages import Features
 
-FLAT_WEIGHT = 0.1
+FLAT_WEIGHT = 0.3
 LIFT_M = 0.1
 """Points are moved this far toward the camera, so that a wall's two sides share no voxel."""
 FLOOR_M = 0.08

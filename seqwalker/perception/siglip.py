@@ -35,9 +35,10 @@ class Siglip:
     @torch.inference_mode()
     def embed_texts(self, texts: Sequence[str]) -> Array:
         # SigLIP pools its last position, so it must be padded just as it was in training.
+        # It was trained on lower case, which SigLIP 2's tokenizer does not see to.
         length = self._text.config.max_position_embeddings
         tokens = self._tokenizer(
-            list(texts),
+            [text.lower() for text in texts],
             padding="max_length",
             max_length=length,
             truncation=True,
