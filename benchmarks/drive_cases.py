@@ -68,7 +68,9 @@ def runs(
                 simulator.reset(case.start)
                 drive(agent, simulator, case.instruction).write(path)
             run = RunRecord.model_validate_json(path.read_bytes())
-            print(f"{case.id}: {'pass' if passes(case, run) else 'FAIL'}; {run.summary}", flush=True)
+            print(
+                f"{case.id}: {'pass' if passes(case, run) else 'FAIL'}; {run.summary}", flush=True
+            )
             yield case, run
 
 

@@ -198,10 +198,10 @@ class GroundedConfig(Settings):
     """Kept clear beyond the robot's radius, since a cell is not a point."""
     comfort_m: PositiveFloat = 0.4
     """Kept clear as well, wherever there is room."""
-    reach_m: PositiveFloat = 0.8
-    """How near the robot comes to what it goes to."""
-    pass_m: PositiveFloat = 1.2
-    """And to what it passes."""
+    reach_m: PositiveFloat = 1.1
+    """How near the robot ends to where a thing matches best. The thing's edge is 0.3 m nearer."""
+    pass_m: PositiveFloat = 1.3
+    """And how near it comes to each stop on the way."""
     search_m: PositiveFloat = 3.2
     """Ground counts as searched once seen from this near. Further off, a bin is under a patch."""
     study_m: PositiveFloat = 1.7

@@ -9,6 +9,19 @@ ROOMS = (
     *("laundry room", "gym", "garage", "entrance hall", "library", "music room", "nursery"),
     *("closet", "balcony", "garden", "staircase"),
 )
+FURNITURE = {
+    "kitchen": ("stove", "oven", "refrigerator", "kitchen counter"),
+    "bedroom": ("bed",),
+    "bathroom": ("toilet", "bathtub", "shower"),
+    "living room": ("sofa", "coffee table"),
+    "dining room": ("dining table",),
+    "office": ("desk", "office chair"),
+    "laundry room": ("washing machine",),
+    "gym": ("treadmill", "gym weights"),
+    "music room": ("piano",),
+    "nursery": ("crib",),
+}
+"""What gives a room away. A view of its bare walls could be of any hallway."""
 SURFACES = (
     *("wall", "floor", "wooden floor", "tiled floor", "ceiling", "brick wall", "wood panel"),
     *("blank surface", "corner of a room", "shadow", "doorway", "sky"),

@@ -90,8 +90,10 @@ class Place:
     """N x 3, the best match first."""
     score: float
     """How far it leads the rivals, in logits."""
+    merit: float
+    """What places are ranked by: the score, with diminishing returns, less the misfit."""
     misfit: float = 0.0
-    """Logits against it for not being near what it should be, or being near what it should not."""
+    """Logits against it for the wrong colour, the wrong room or the wrong neighbours."""
     named: bool = False
     """A user gave this very spot the name."""
 

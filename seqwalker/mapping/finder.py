@@ -1,34 +1,35 @@
 """Where in the map a landmark is."""
 
-from dataclasses import replace
 from functools import cache, cached_property
 
 import numpy as np
 from scipy.spatial.distance import cdist
 from scipy.stats import rankdata
 
-from seqwalker.captions import ROOM_CAPTIONS, THING_CAPTIONS, USE_CAPTIONS, bare, described, placed
+from seqwalker.captions import THING_CAPTIONS, USE_CAPTIONS, bare, described, placed
 from seqwalker.config import Config
 from seqwalker.geometry import Array
 from seqwalker.language.tasks import Landmark
 from seqwalker.mapping.floor_plan import FloorPlan
 from seqwalker.mapping.matching import Matcher
+from seqwalker.mapping.rooms import room_matcher
 from seqwalker.mapping.scene_map import FREE, SceneMap
 from seqwalker.messages import Lexicon, Matches, Place
 
 MAX_PLACES = 8
 THING_M, ROOM_M = 1.0, 3.0
 """How far a place reaches from its best point."""
-ROOM_SMOOTHING_M = 0.8
 SLACK = 2.0
 """A place is made of the points that score within this of its best."""
-LOOKS_RANGE = (-4.0, 1.5)
-"""The wrong colour counts against a thing for more than the right one counts for it."""
 PURPOSE_KIN = 3
 GUESS = 3.0
 """Counts against a purpose as it stands, where it is known what thing serves it."""
 NEAR_M = 0.8
 MISFIT_A_METRE, MAX_MISFIT = 2.0, 6.0
+LOOKS_SLACK, LOOKS_WEIGHT = 1.0, 1.5
+"""Naming the right colour can cost a match a logit. Naming the wrong one costs it about three."""
+SURPLUS_SHARE = 0.55
+"""Past `sure`, a higher score is mostly a better view, and counts for only this much."""
 NAMED_SCORE = 99.0
 GONE_M = 0.35
 """A thing with only bare floor for this far around it has been moved."""
@@ -41,6 +42,7 @@ class Finder:
         self._scene, self._plan, self._lexicon = scene, plan, lexicon
         self._config, self._robot = config.lookup, config.robot
         self.places = cache(self._places)
+        self._scores = cache(self._score)
 
     def matches(self, landmark: Landmark) -> Matches:
         areas = self._scene.areas
@@ -53,30 +55,29 @@ class Finder:
 
     def _places(self, landmark: Landmark) -> tuple[Place, ...]:
         if point := self._scene.names.get(landmark.text.casefold()):
-            return (Place(np.array([point]), NAMED_SCORE, named=True),)
+            return (Place(np.array([point]), NAMED_SCORE, NAMED_SCORE, named=True),)
         if not len(self._scene.areas.keys):
             return ()
         landmark = placed(landmark)
-        if landmark.kind == "room":
-            points, reach_m = self._scene.areas.points, ROOM_M
-            scores = self._areas.lead(described(landmark))
-        else:
-            points, reach_m = self._scene.things.points, THING_M
-            scores = self._thing_scores(landmark)
-        places = [
-            replace(place, misfit=self._misfit(place, landmark))
-            for place in self._peaks(points, scores, reach_m)
-        ]
-        return tuple(sorted(places, key=lambda place: place.misfit - place.score))
+        is_room, scores = landmark.kind == "room", self._scores(landmark)
+        points = (self._scene.areas if is_room else self._scene.things).points
+        looks = self._looks_misfit(landmark)
+        places = []
+        for own in self._peaks(points, scores, ROOM_M if is_room else THING_M):
+            score = float(scores[own[0]])
+            misfit = self._position_misfit(points[own], landmark) + looks[own].mean()
+            surplus = max(0, score - self._config.sure)
+            merit = score - (1 - SURPLUS_SHARE) * surplus - misfit
+            places.append(Place(points[own], score, float(merit), float(misfit)))
+        return tuple(sorted(places, key=lambda place: -place.merit))
 
-    def _thing_scores(self, landmark: Landmark) -> Array:
-        things = self._things
-        is_purpose = landmark.kind == "purpose"
-        scores = self._serving(described(landmark)) if is_purpose else things.lead(bare(landmark))
-        if bare(landmark) != described(landmark):
-            looks = things.logits(described(landmark)) - things.logits(bare(landmark))
-            scores += looks.clip(*LOOKS_RANGE)
-        return np.where(self._solid, scores, -np.inf)
+    def _score(self, landmark: Landmark) -> Array:
+        """For each area if the landmark is a room, and else for each voxel."""
+        if landmark.kind == "room":
+            return self._areas.lead(described(landmark))
+        if landmark.kind == "purpose":
+            return np.where(self._solid, self._serving(described(landmark)), -np.inf)
+        return np.where(self._solid, self._things.lead(bare(landmark)), -np.inf)
 
     def _serving(self, purpose: str) -> Array:
         vectors, scores = self._lexicon.vectors, self._things.lead(purpose, PURPOSE_KIN)
@@ -85,38 +86,49 @@ class Finder:
             return scores
         return np.maximum(self._things.lead(USE_CAPTIONS[use]), scores - GUESS)
 
-    def _peaks(self, points: Array, scores: Array, reach_m: float) -> list[Place]:
+    def _peaks(self, points: Array, scores: Array, reach_m: float) -> list[Array]:
+        """Each place as the numbers of its points, the best first."""
         left = np.flatnonzero(scores >= self._config.faint)
         left = left[np.argsort(-scores[left], kind="stable")]
-        places: list[Place] = []
-        while len(left) and len(places) < MAX_PLACES:
-            away_m = np.linalg.norm(points[left, :2] - points[left[0], :2], axis=1)
-            close = away_m <= reach_m
-            own = left[close & (scores[left] >= scores[left[0]] - SLACK)]
-            places.append(Place(points[own], float(scores[left[0]])))
+        peaks: list[Array] = []
+        while len(left) and len(peaks) < MAX_PLACES:
+            close = np.linalg.norm(points[left, :2] - points[left[0], :2], axis=1) <= reach_m
+            peaks.append(left[close & (scores[left] >= scores[left[0]] - SLACK)])
             left = left[~close]
-        return places
+        return peaks
 
-    def _misfit(self, place: Place, landmark: Landmark) -> float:
-        wanted = sum(self._distance(place, anchor) for anchor in landmark.near)
-        shunned = sum(MAX_MISFIT - self._distance(place, anchor) for anchor in landmark.not_near)
+    def _looks_misfit(self, landmark: Landmark) -> Array:
+        if landmark.kind != "thing" or bare(landmark) == described(landmark):
+            return np.zeros_like(self._scores(landmark))
+        loss = self._things.logits(bare(landmark)) - self._things.logits(described(landmark))
+        return np.asarray(LOOKS_WEIGHT * (loss - LOOKS_SLACK)).clip(0, MAX_MISFIT)
+
+    def _position_misfit(self, points: Array, landmark: Landmark) -> float:
+        wanted = sum(self._apart(points, anchor) for anchor in landmark.near)
+        shunned = sum(MAX_MISFIT - self._apart(points, anchor) for anchor in landmark.not_near)
         return float(wanted + 2 * shunned)
 
-    def _distance(self, place: Place, anchor: Landmark) -> float:
-        """From 0 for a place that is surely by the anchor, or in it, to `MAX_MISFIT`."""
+    def _apart(self, points: Array, anchor: Landmark) -> float:
+        """From 0 for points that are surely by the anchor, or in it, to `MAX_MISFIT`."""
         places = self.places(anchor)
-        bar = min(self._config.sure, max((one.score for one in places), default=0))
-        misfits = [MAX_MISFIT]
-        for other in places:
-            gap_m = cdist(place.points[:, :2], other.points[:, :2]).min()
-            doubt = max(0, max(bar, self._config.enough) - other.score) + other.misfit
-            misfit = MISFIT_A_METRE * max(0, gap_m - NEAR_M) + doubt
-            if anchor.kind == "room" and not other.named:
-                rooms = self._plan.rooms
-                same = rooms[self._plan.cells(place.xy)] == rooms[self._plan.cells(other.xy)]
-                misfit = min(misfit, doubt + 1) if same else misfit + 3
-            misfits.append(misfit)
-        return float(min(misfits))
+        best = max((place.score for place in places), default=0)
+        if anchor.kind == "room" and best != NAMED_SCORE:
+            return self._outside(points[0], anchor)
+        bar = np.clip(best, self._config.enough, self._config.sure)
+        misfits = [
+            MISFIT_A_METRE * max(0, cdist(points[:, :2], place.points[:, :2]).min() - NEAR_M)
+            + max(0, bar - place.score)
+            + place.misfit
+            for place in places
+        ]
+        return float(min([MAX_MISFIT, *misfits]))
+
+    def _outside(self, point: Array, room: Landmark) -> float:
+        """By how much another kind of room leads at the nearest area on this side of the wall."""
+        plan, areas = self._plan, self._scene.areas.points
+        walled_off = plan.rooms[plan.cells(areas)] != plan.rooms[plan.cells(point)]
+        nearest = (np.linalg.norm(areas - point, axis=1) + ROOM_M * walled_off).argmin()
+        return float(np.clip(self._config.enough - self._scores(room)[nearest], 0, MAX_MISFIT))
 
     @cached_property
     def _things(self) -> Matcher:
@@ -127,9 +139,7 @@ class Finder:
 
     @cached_property
     def _areas(self) -> Matcher:
-        areas = self._scene.areas
-        rooms = self._plan.rooms[self._plan.cells(areas.points)]
-        return Matcher(areas, self._lexicon, ROOM_CAPTIONS, self._config, ROOM_SMOOTHING_M, rooms)
+        return room_matcher(self._scene, self._plan, self._things, self._lexicon, self._config)
 
     @cached_property
     def _solid(self) -> Array:

@@ -41,7 +41,7 @@ class Matcher:
         lengths = np.sqrt(np.einsum("ij,ij->i", layer.vectors, layer.vectors))
         self._scale = lexicon.logit_scale / (self._blend @ lengths)
         self._rivals = np.array([lexicon.vectors[text] for text in rivals])
-        self._rival_logits = self._scale[:, None] * (self._blend @ (layer.vectors @ self._rivals.T))
+        self.rival_logits = self._scale[:, None] * (self._blend @ (layer.vectors @ self._rivals.T))
 
     def logits(self, text: str) -> Array:
         cosines = self._layer.vectors @ self._lexicon.vectors[text]
@@ -50,10 +50,11 @@ class Matcher:
     def lead(self, text: str, kin: int = 0) -> Array:
         """How far a text beats its rivals at each voxel. Its `kin` nearest names are no rivals."""
         cosines = self._rivals @ self._lexicon.vectors[text]
-        logits = self.logits(text)
-        if not np.isclose(cosines.max(), 1, atol=1e-3):
-            same = self._rival_logits[:, cosines >= self._config.same_cosine]
-            logits = np.maximum(logits, same.max(axis=1, initial=-np.inf))
+        if np.isclose(cosines.max(), 1, atol=1e-3):
+            logits = self.rival_logits[:, cosines.argmax()]
+        else:
+            same = self.rival_logits[:, cosines >= self._config.same_cosine]
+            logits = np.maximum(self.logits(text), same.max(axis=1, initial=-np.inf))
         rivals = (cosines < self._config.same_cosine) & (cosines <= np.sort(cosines)[-1 - kin])
-        best = np.sort(self._rival_logits.compress(rivals, axis=1), axis=1)[:, -RIVALS:]
+        best = np.sort(self.rival_logits.compress(rivals, axis=1), axis=1)[:, -RIVALS:]
         return np.asarray(logits - best.mean(axis=1))

@@ -7,7 +7,7 @@ import numpy as np
 
 from seqwalker.geometry import Array, Point, Pose
 from seqwalker.language.tasks import Landmark
-from seqwalker.planning.grounded.seeker import SIDES_RAD
+from seqwalker.planning.grounded.quest import SIDES_RAD
 from seqwalker.planning.grounded.terrain import Terrain
 
 BEYOND_M = 0.6

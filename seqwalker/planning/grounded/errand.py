@@ -7,11 +7,12 @@ import numpy as np
 
 from seqwalker.actions import Outcome, Status
 from seqwalker.config import Config
-from seqwalker.geometry import Array
+from seqwalker.geometry import Array, Point
 from seqwalker.language.tasks import Itinerary, Landmark, Task, Verb
 from seqwalker.messages import Place
 from seqwalker.planning.grounded.doorways import way_out
 from seqwalker.planning.grounded.pilot import Moves, Pilot
+from seqwalker.planning.grounded.quest import Quest
 from seqwalker.planning.grounded.search import Search
 from seqwalker.planning.grounded.seeker import Seeker
 
@@ -22,6 +23,9 @@ SPOT_M = 0.25
 ONWARD_M = 2.5
 """How far "go straight" goes when nothing says where it ends."""
 BEYOND_M = 1.0
+FEATURELESS = ("room", "corner", "wall", "area", "space")
+"""Every home is full of these, so only the way that the robot faces can say which is meant."""
+POOR_FIT = 3.0
 
 
 class TaskError(Exception):
@@ -40,6 +44,7 @@ class Errand:
         self.number = 0
         """Of the task in hand."""
         self.naming = ""
+        self._visited: list[Point] = []
 
     def run(self) -> Moves[Outcome]:
         """A route's waypoint that cannot be found is left out. A destination never is."""
@@ -87,21 +92,28 @@ class Errand:
             yield from self._go_between(landmark, task.between)
         elif landmark.kind == "opening":
             yield from self._go_through(landmark, stop_in_it=task.verb is Verb.GO_TO)
-        else:
+        elif landmark.text not in FEATURELESS or landmark.named:
             yield from self._visit(task.verb, landmark)
+        elif landmark.near:
+            yield from self._visit(task.verb, landmark.near[0])
+        elif task.verb is Verb.ENTER:
+            yield from self._go_through(replace(landmark, kind="opening"))
+        else:
+            yield from self._move(None)
 
     def _visit(self, verb: Verb, landmark: Landmark) -> Moves[None]:
         is_room, passing = landmark.kind == "room", verb in (Verb.PASS, Verb.GO_THROUGH)
         place = yield from self._find(landmark, verify=not (is_room or passing))
+        is_last = self.number == len(self._tasks) - 1
         if place.named:
             points, reach_m = place.points, SPOT_M
         elif is_room:
             points, reach_m = _middle(place), self._config.pass_m
         else:
             points = place.points[:CORE_POINTS]
-            reach_m = self._config.pass_m if passing else self._config.reach_m
+            reach_m = self._config.reach_m if is_last else self._config.pass_m
         yield from self._go(points, reach_m, f"the {landmark.text}")
-        if passing and self.number == len(self._tasks) - 1:
+        if passing and is_last:
             yield from self._pilot.advance(BEYOND_M)
 
     def _go_between(self, one: Landmark, other: Landmark) -> Moves[None]:
@@ -133,18 +145,30 @@ class Errand:
             raise TaskError(Status.BLOCKED, f"there is no room to go {distance_m:.3g} m ahead")
 
     def _find(self, landmark: Landmark, *, verify: bool) -> Moves[Place]:
-        before = self._tasks[self.number - 1].verb if self.number else None
-        quest = self.seeker.quest(landmark, ahead=before in (Verb.TURN, Verb.MOVE, Verb.PASS))
-        steps = math.inf
-        if self._is_waypoint:
-            to_reach = self._tasks[self.number].verb in DESTINATIONS
-            steps = self._config.patience_steps if to_reach else self._config.waypoint_steps
-        place = yield from self.seeker.find(quest, steps=steps, verify=verify)
+        quest = self._quest(landmark)
+        place = yield from self.seeker.find(quest, verify=verify)
         if place is None and quest.unreachable:
             raise TaskError(Status.BLOCKED, f"found no way to what may be the {landmark.text}")
         if place is None:
             raise TaskError(Status.NOT_FOUND, f"could not find: {landmark}")
+        if place.misfit > POOR_FIT:
+            self.notes.append(f"The best match was not quite as described: {landmark}.")
+        self._visited.append(place.xy)
         return place
+
+    def _quest(self, landmark: Landmark) -> Quest:
+        before, task = self._tasks[: self.number][-1:], self._tasks[self.number]
+        after = self._tasks[self.number + 1 :][:1]
+        quest = Quest(landmark, self._pilot.pose, visited=self._visited)
+        quest.facing = any(one.verb in (Verb.TURN, Verb.MOVE, Verb.PASS) for one in before)
+        quest.en_route = any(one.verb not in DESTINATIONS for one in (*before, task, *after))
+        quest.onward = after[0].landmark if after else None
+        if self._is_waypoint:
+            config = self._config
+            quest.steps = (
+                config.patience_steps if task.verb in DESTINATIONS else config.waypoint_steps
+            )
+        return quest
 
     def _go(self, points: Array, reach_m: float, name: str) -> Moves[None]:
         """Where no way is known yet, search toward the place until one is."""
@@ -164,7 +188,8 @@ def landmarks_of(task: Task) -> tuple[Landmark, ...]:
         return ()
     if task.between:
         return _beside(landmark, task.between), _beside(task.between, landmark)
-    return landmark.near[:1] if landmark.kind == "opening" else (landmark,)
+    by_anchor = landmark.kind == "opening" or (landmark.text in FEATURELESS and not landmark.named)
+    return landmark.near[:1] if by_anchor else (landmark,)
 
 
 def _beside(one: Landmark, other: Landmark) -> Landmark:

@@ -22,6 +22,8 @@ Moves = Generator[Action, None, Result]
 
 STALL_STEPS = 30
 """Over a full turn with no ground gained."""
+ARRIVED_M = 0.4
+"""A goal that hugs the furniture may be too tight to step onto."""
 NEW_SHARE = 0.08
 """A view is new if this much of it is much nearer than in any view before."""
 NEARER_M = 0.8
@@ -113,7 +115,7 @@ class Pilot:
             cost = costs[plan.cells(self.pose.xy)]
             action = steer(terrain, costs, self.pose, self._robot) if cost else None
             if action is None:
-                return bool(cost <= self._robot.forward_m)
+                return bool(plan.distance_m(costs == 0)[plan.cells(self.pose.xy)] <= ARRIVED_M)
             square = self.pose.x // plan.cell_m, self.pose.y // plan.cell_m
             stalled = stalled + 1 if square in visited else 0
             visited.add(square)

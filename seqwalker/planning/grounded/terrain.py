@@ -20,6 +20,9 @@ FRINGE_M = 0.3
 WALL_COST = 12.0
 WINDOW_M = 3.0
 GAP_SLACK_M = 0.2
+BY_M = 1.8
+NO_WAY_M = 30.0
+"""What a place counts as, until a way to it is known."""
 
 
 class Terrain:
@@ -54,6 +57,16 @@ class Terrain:
         """Each cell's cost to the nearest cell of a mask."""
         costs, _ = self._paths.find_costs(np.argwhere(goal))
         return np.asarray(costs * self.plan.cell_m)
+
+    def way_m(self, point: Point) -> float:
+        """About how far the robot would have to drive to be by a point, on its side of a wall."""
+        plan, cells = self.plan, round(BY_M / self.plan.cell_m)
+        window = tuple(slice(max(0, n - cells), n + cells) for n in plan.cells(point))
+        costs = self.from_robot[window]
+        reached = np.isfinite(costs)
+        same_room = reached & (plan.rooms[window] == plan.rooms[plan.cells(point)])
+        costs = costs[same_room if same_room.any() else reached]
+        return float(np.median(costs)) if len(costs) else NO_WAY_M
 
     def around(self, points: Array, reach_m: float) -> Array:
         """The cells within reach of some points and on their side of any wall, or the nearest.

@@ -1,0 +1,90 @@
+"""One landmark's search: what has been tried, and which candidate to try next."""
+
+import math
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from seqwalker.geometry import Point, Pose
+from seqwalker.language.tasks import Landmark
+from seqwalker.messages import Place, Survey
+from seqwalker.planning.grounded.terrain import Terrain
+
+SIDES_RAD = {"ahead": 0.0, "left": math.pi / 2, "right": -math.pi / 2, "behind": math.pi}
+SAME_M = 1.0
+"""Places this near to one another are one."""
+OTHER_M = 1.8
+LOGITS_A_METRE = 0.2
+LOCAL_SHARE = 2.0
+"""Distance counts this many times more in a route, which names only what lies along it."""
+DIRECTION_LOGITS = 1.2
+
+
+@dataclass
+class Quest:
+    landmark: Landmark
+    origin: Pose
+    """Where the robot stood when the task began."""
+    facing: bool = False
+    """The robot has just been told which way to face."""
+    en_route: bool = False
+    onward: Landmark | None = None
+    """Where the robot goes next. Of two like things, it takes the one that is on the way."""
+    steps: float = math.inf
+    """How long the search may take."""
+    visited: list[Point] = field(default_factory=list)
+    """Where earlier tasks led."""
+    examined: list[Point] = field(default_factory=list)
+    unreachable: list[Point] = field(default_factory=list)
+
+    @property
+    def way_rad(self) -> float | None:
+        """The direction in which the instruction says that it lies."""
+        side, yaw_rad = self.landmark.side, self.origin.yaw_rad
+        if side:
+            # What is "on your left" as you go is mostly still ahead.
+            return yaw_rad + SIDES_RAD[side] / (1 if side == "behind" else 2)
+        return yaw_rad if self.facing else None
+
+    def is_examined(self, place: Place) -> bool:
+        return place.named or among(place.xy, self.examined)
+
+    def candidates(self, survey: Survey, terrain: Terrain, sure: float) -> list[Place]:
+        """The places that the instruction allows, the most promising first."""
+        places = [
+            place
+            for place in survey.matches[self.landmark].places
+            if not among(place.xy, self.unreachable)
+            and not (self.landmark.other and among(place.xy, self.visited, OTHER_M))
+        ]
+        onward = survey.matches[self.onward].places if self.onward in survey.matches else ()
+        next_stops = [place.xy for place in onward if place.merit >= sure]
+        places.sort(key=lambda place: -self._promise(place, terrain, next_stops))
+        return places if self.landmark.ordinal in (None, 1) else self._counted(places, sure)
+
+    def _promise(self, place: Place, terrain: Terrain, next_stops: list[Point]) -> float:
+        way_m = terrain.way_m(place.xy)
+        if self.en_route or self.landmark.ordinal:
+            way_m *= LOCAL_SHARE
+        else:
+            way_m += min((math.dist(place.xy, stop) for stop in next_stops), default=0) / 2
+        promise = place.merit - LOGITS_A_METRE * way_m
+        if self.way_rad is not None:
+            dx, dy = np.subtract(place.xy, self.origin.xy)
+            promise += DIRECTION_LOGITS * math.cos(math.atan2(dy, dx) - self.way_rad)
+        return promise
+
+    def _counted(self, places: list[Place], sure: float) -> list[Place]:
+        """Put the second or the last first, counting the sure ones from where the task began."""
+        distinct: list[Place] = []
+        for place in places:
+            if place.merit >= sure and not among(place.xy, [one.xy for one in distinct], OTHER_M):
+                distinct.append(place)
+        distinct.sort(key=lambda place: math.dist(place.xy, self.origin.xy))
+        ordinal = self.landmark.ordinal or 1
+        chosen = distinct[-1:] if ordinal < 0 else distinct[:ordinal][-1:]
+        return chosen + [place for place in places if all(place is not one for one in chosen)]
+
+
+def among(point: Point, others: list[Point], within_m: float = SAME_M) -> bool:
+    return any(math.dist(point, other) < within_m for other in others)
