@@ -67,7 +67,7 @@ build_workspace() {
 }
 
 download_models() {
-    say "Downloading the models (about 1 GB)"
+    say "Downloading the models (about 2 GB)"
     .venv/bin/python -m seqwalker.perception.pretrained
 }
 
