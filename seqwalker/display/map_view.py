@@ -76,6 +76,8 @@ class MapView:
     def _write(self, text: str, point: Point, colour: tuple[int, int, int]) -> None:
         """Unless it would cover other text."""
         x, y = self._pixels([point])
+        half = self._font.getlength(text) / 2 + 3
+        x = min(max(x, half), self.image.width - half)
         box = left, top, right, bottom = self._draw.textbbox((x, y), text, self._font, "mm")
         if any(left < r and lf < right and top < b and t < bottom for lf, t, r, b in self._written):
             return
