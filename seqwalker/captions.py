@@ -7,6 +7,7 @@ from dataclasses import replace
 from seqwalker.household import ROOMS, SURFACES, THINGS, USES
 from seqwalker.language.tasks import Landmark
 
+_PHOTO = "a photo of a "
 _LOOKS = re.compile(
     r"(?:(?:red|orange|yellow|green|blue|purple|pink|brown|black|white|gr[ae]y|beige|cream|silver"
     r"|gold|navy|teal|turquoise|dark|light|wooden|wood|metal|leather|glass|steel|stone|marble"
@@ -15,7 +16,12 @@ _LOOKS = re.compile(
 
 
 def caption(name: str) -> str:
-    return f"a photo of a {name}."
+    return f"{_PHOTO}{name}."
+
+
+def is_kind_of(one: str, other: str) -> bool:
+    """For two captions: a coffee table is a table, and an armchair is a chair."""
+    return one.endswith(other.removeprefix(_PHOTO))
 
 
 def _use(purpose: str) -> str:

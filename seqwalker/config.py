@@ -183,11 +183,11 @@ class LookupConfig(Settings):
     """A common sight whose name is this close to a text is that thing: a telly is a television."""
     use_cosine: Fraction = 0.9
     """A purpose this close to a known use of some thing asks for that thing."""
-    sure: float = 3.5
+    sure: float = 5.2
     """At this score the robot stops searching and goes."""
-    enough: float = 0.7
+    enough: float = 2.1
     """With nothing better in the whole home, this is a find."""
-    faint: float = -3.0
+    faint: float = -1.0
     """Before it gives up, the robot takes a closer look at anything over this."""
 
 
@@ -196,9 +196,9 @@ class GroundedConfig(Settings):
     """Finer than `map.depth_columns`, so that a plan allows for the legs of chairs."""
     margin_m: NonNegative = 0.07
     """Kept clear beyond the robot's radius, since a cell is not a point."""
-    comfort_m: PositiveFloat = 0.4
+    comfort_m: PositiveFloat = 0.25
     """Kept clear as well, wherever there is room."""
-    reach_m: PositiveFloat = 1.1
+    reach_m: PositiveFloat = 1.2
     """How near the robot ends to where a thing matches best. The thing's edge is 0.3 m nearer."""
     pass_m: PositiveFloat = 1.3
     """And how near it comes to each stop on the way."""

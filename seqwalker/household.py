@@ -34,9 +34,9 @@ THINGS = (
     *("kitchen counter", "kitchen cabinets", "sink", "dishes", "bottle", "kitchen utensils"),
     *("toilet", "bathtub", "shower", "towel", "mirror", "washing machine", "laundry basket"),
     *("television", "computer", "speaker", "air conditioner", "radiator", "fan", "fireplace"),
-    *("floor lamp", "table lamp", "ceiling light", "potted plant", "vase", "clock", "picture"),
-    *("door", "window", "curtains", "glass partition", "rug", "stairs", "railing", "pillar"),
-    *("trash can", "box", "bag", "books", "clothes", "shoes", "toy", "ball"),
+    *("floor lamp", "table lamp", "ceiling light", "potted plant", "vase", "clock", "painting"),
+    *("door", "sliding door", "window", "curtains", "glass partition", "stairs", "railing"),
+    *("trash can", "box", "bag", "books", "clothes", "shoes", "toy", "ball", "rug", "pillar"),
     *("piano", "guitar", "bicycle", "treadmill", "gym weights", "person", "pet"),
 )
 USES = {

@@ -26,8 +26,9 @@ GUESS = 3.0
 """Counts against a purpose as it stands, where it is known what thing serves it."""
 NEAR_M = 0.8
 MISFIT_A_METRE, MAX_MISFIT = 2.0, 6.0
-LOOKS_SLACK, LOOKS_WEIGHT = 1.0, 1.5
-"""Naming the right colour can cost a match a logit. Naming the wrong one costs it about three."""
+INSIDE_LEAD = 1.0
+LOOKS_SLACK, LOOKS_WEIGHT = 0.5, 2.0
+"""Naming the right colour can cost a match a little. Naming the wrong one costs about 3 logits."""
 SURPLUS_SHARE = 0.55
 """Past `sure`, a higher score is mostly a better view, and counts for only this much."""
 NAMED_SCORE = 99.0
@@ -80,7 +81,7 @@ class Finder:
         return np.where(self._solid, self._things.lead(bare(landmark)), -np.inf)
 
     def _serving(self, purpose: str) -> Array:
-        vectors, scores = self._lexicon.vectors, self._things.lead(purpose, PURPOSE_KIN)
+        vectors, scores = self._lexicon.vectors, self._things.lead(purpose, kin=PURPOSE_KIN)
         cosine, use = max((vectors[use] @ vectors[purpose], use) for use in USE_CAPTIONS)
         if cosine < self._config.use_cosine:
             return scores
@@ -128,7 +129,8 @@ class Finder:
         plan, areas = self._plan, self._scene.areas.points
         walled_off = plan.rooms[plan.cells(areas)] != plan.rooms[plan.cells(point)]
         nearest = (np.linalg.norm(areas - point, axis=1) + ROOM_M * walled_off).argmin()
-        return float(np.clip(self._config.enough - self._scores(room)[nearest], 0, MAX_MISFIT))
+        lead = self._areas.lead(described(room), over=1)[nearest]
+        return float(np.clip(INSIDE_LEAD - lead, 0, MAX_MISFIT))
 
     @cached_property
     def _things(self) -> Matcher:

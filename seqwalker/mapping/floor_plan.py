@@ -33,7 +33,8 @@ class FloorPlan:
 
     @classmethod
     def of(cls, scene: SceneMap) -> Self:
-        x, y, width, height = cv2.boundingRect(scene.occupancy | (scene.nearness > 0))
+        seen: Array = scene.occupancy | (scene.nearness > 0)
+        x, y, width, height = cv2.boundingRect(seen)
         known = slice(y, y + height), slice(x, x + width)
         occupancy = scene.occupancy[known]
         tall = (occupancy == OCCUPIED) & (scene.witnesses[known][..., 2] > scene.floor_m + TALL_M)

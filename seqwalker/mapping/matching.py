@@ -6,13 +6,16 @@ import numpy as np
 from scipy.sparse import csr_array
 from scipy.spatial import KDTree
 
+from seqwalker.captions import is_kind_of
 from seqwalker.config import LookupConfig
 from seqwalker.geometry import Array
 from seqwalker.mapping.feature_layer import FeatureLayer
 from seqwalker.messages import Lexicon
 
-RIVALS = 2
+RIVALS = 5
 """A lead is over the mean of this many, since any one rival may be right by chance."""
+LIKE_COSINE, LIKENESS_LOGITS = 0.88, 20.0
+"""A shoe rack can never lead a shelf by much, so a rival with a like name is held back."""
 
 
 class Matcher:
@@ -40,6 +43,7 @@ class Matcher:
         self.weights: Array = self._blend.sum(axis=1)
         lengths = np.sqrt(np.einsum("ij,ij->i", layer.vectors, layer.vectors))
         self._scale = lexicon.logit_scale / (self._blend @ lengths)
+        self._names = rivals
         self._rivals = np.array([lexicon.vectors[text] for text in rivals])
         self.rival_logits = self._scale[:, None] * (self._blend @ (layer.vectors @ self._rivals.T))
 
@@ -47,14 +51,16 @@ class Matcher:
         cosines = self._layer.vectors @ self._lexicon.vectors[text]
         return np.asarray(self._scale * (self._blend @ cosines))
 
-    def lead(self, text: str, kin: int = 0) -> Array:
+    def lead(self, text: str, *, kin: int = 0, over: int = RIVALS) -> Array:
         """How far a text beats its rivals at each voxel. Its `kin` nearest names are no rivals."""
         cosines = self._rivals @ self._lexicon.vectors[text]
-        if np.isclose(cosines.max(), 1, atol=1e-3):
-            logits = self.rival_logits[:, cosines.argmax()]
+        kinds = np.array([is_kind_of(rival, text) for rival in self._names])
+        same = kinds | (cosines >= self._config.same_cosine)
+        if text in self._names:
+            logits = self.rival_logits[:, kinds].max(axis=1)
         else:
-            same = self.rival_logits[:, cosines >= self._config.same_cosine]
-            logits = np.maximum(self.logits(text), same.max(axis=1, initial=-np.inf))
-        rivals = (cosines < self._config.same_cosine) & (cosines <= np.sort(cosines)[-1 - kin])
-        best = np.sort(self.rival_logits.compress(rivals, axis=1), axis=1)[:, -RIVALS:]
+            logits = np.column_stack([self.logits(text), self.rival_logits[:, same]]).max(axis=1)
+        rivals = ~same & (cosines <= np.sort(cosines)[-1 - kin])
+        handicaps = LIKENESS_LOGITS * (cosines[rivals] - LIKE_COSINE).clip(0)
+        best = np.sort(self.rival_logits.compress(rivals, axis=1) - handicaps, axis=1)[:, -over:]
         return np.asarray(logits - best.mean(axis=1))

@@ -12,7 +12,10 @@ from seqwalker.mapping.projection import DepthView
 from seqwalker.mapping.scene_map import SceneMap
 from seqwalker.messages import Features
 
-FLAT_WEIGHT = 0.3
+FLAT_WEIGHT, BORDER_WEIGHT = 0.3, 0.25
+"""Of a patch with no texture, and of one at the image's edge, where a thing is cut off."""
+PIXEL_AT_M, WHOLE_VIEW_M = 2.0, 3.4
+"""A pixel weighs 1 at the first distance. Up to the second, near and far views count alike."""
 LIFT_M = 0.1
 """Points are moved this far toward the camera, so that a wall's two sides share no voxel."""
 FLOOR_M = 0.08
@@ -41,7 +44,8 @@ def remember(
     if seen.any():
         lifted = (points + LIFT_M * toward)[seen]
         voxels = np.floor((lifted - (0, 0, frame.pose.z + FLOOR_M)) / lookup.voxel_m)
-        weights = np.where(features.textured.ravel()[patches[seen]], 1, FLAT_WEIGHT).astype("f")
+        areas = (away_m[seen].clip(max=WHOLE_VIEW_M) / PIXEL_AT_M) ** 2
+        weights = (areas * _patch_weights(features).ravel()[patches[seen]]).astype("f")
         vectors = features.patches.reshape(features.textured.size, -1)
         scene.things.add(voxels, lifted, weights, patches[seen], vectors)
 
@@ -53,6 +57,12 @@ def remember(
         weights = (1 / away_m[near][first].clip(1.5)).astype("f")
         centres = np.column_stack([(voxels[:, :2] + 0.5) * lookup.area_m, ground[first, 2]])
         scene.areas.add(voxels, centres, weights, np.zeros(len(first), int), features.image[None])
+
+
+def _patch_weights(features: Features) -> Array:
+    weights = np.full(features.textured.shape, BORDER_WEIGHT)
+    weights[:-2, 1:-1] = 1
+    return np.asarray(weights * np.where(features.textured, 1, FLAT_WEIGHT))
 
 
 def _mark_nearness(scene: SceneMap, pose: Pose, points: Array, range_m: float) -> None:

@@ -1,7 +1,12 @@
 """Perception for the grounded agent: embed what the camera sees, and what is asked for."""
 
+import hashlib
 from collections.abc import Iterable
+from contextlib import suppress
 from functools import lru_cache
+
+import numpy as np
+from huggingface_hub import cached_assets_path
 
 from seqwalker.captions import ROOM_CAPTIONS, THING_CAPTIONS, captions
 from seqwalker.config import Config
@@ -11,14 +16,16 @@ from seqwalker.messages import Lexicon, Sight
 from seqwalker.perception.image_text import ImageTextModel
 from seqwalker.perception.labels import PatchLabeller
 from seqwalker.perception.stage import load_image_text_model
+from seqwalker.storage import replacing
+
+RIVALS = ROOM_CAPTIONS + THING_CAPTIONS
 
 
 class Lexicographer:
     """Encodes each text once."""
 
     def __init__(self, model: ImageTextModel) -> None:
-        rivals = ROOM_CAPTIONS + THING_CAPTIONS
-        self._rivals = dict(zip(rivals, model.embed_texts(rivals), strict=True))
+        self._rivals = dict(zip(RIVALS, _rival_vectors(model), strict=True))
         self._vector = lru_cache(1024)(lambda text: model.embed_texts([text])[0])
         self._logit_scale = model.logit_scale
 
@@ -37,3 +44,15 @@ class Looker(Lexicographer):
 
     def look(self, rgb: Array) -> Sight:
         return self._labeller.label(rgb, self._model.embed_image(rgb))
+
+
+def _rival_vectors(model: ImageTextModel) -> Array:
+    """Kept beside the downloaded models, since they take longer than the rest of a start."""
+    whose = model.embed_texts(RIVALS[:1]).round(3).tolist()
+    name = f"{hashlib.sha256(repr((RIVALS, whose)).encode()).hexdigest()}.npy"
+    with suppress(OSError):
+        return np.asarray(np.load(cached_assets_path("seqwalker") / name))
+    vectors = model.embed_texts(RIVALS)
+    with suppress(OSError), replacing(cached_assets_path("seqwalker") / name) as scratch:
+        np.save(scratch, vectors)
+    return vectors

@@ -18,6 +18,8 @@ LOGITS_A_METRE = 0.2
 LOCAL_SHARE = 2.0
 """Distance counts this many times more in a route, which names only what lies along it."""
 DIRECTION_LOGITS = 1.2
+TIE, ROUTE_TIE = 1.5, 3.5
+"""Only within this of the best match may a place win by where it lies."""
 
 
 @dataclass
@@ -59,7 +61,9 @@ class Quest:
         ]
         onward = survey.matches[self.onward].places if self.onward in survey.matches else ()
         next_stops = [place.xy for place in onward if place.merit >= sure]
-        places.sort(key=lambda place: -self._promise(place, terrain, next_stops))
+        tie = ROUTE_TIE if self.en_route or self.landmark.side or self.landmark.ordinal else TIE
+        least = max((place.merit for place in places), default=0) - tie
+        places.sort(key=lambda one: (one.merit < least, -self._promise(one, terrain, next_stops)))
         return places if self.landmark.ordinal in (None, 1) else self._counted(places, sure)
 
     def _promise(self, place: Place, terrain: Terrain, next_stops: list[Point]) -> float:

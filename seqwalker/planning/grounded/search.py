@@ -103,7 +103,6 @@ class Search:
         terrain = self._pilot.terrain
         plan = terrain.plan
         room = ~self._searched() & (terrain.clearance_m >= terrain.radius_m)
-        count, patch = cv2.connectedComponents(room.view(np.uint8), connectivity=4)
-        reached = np.zeros(count, bool)
-        reached[patch[room & terrain.passable & (plan.occupancy != OCCUPIED)]] = True
-        return np.asarray(reached[patch])
+        patch = cv2.connectedComponents(room.view(np.uint8), connectivity=4)[1]
+        reached = patch[room & terrain.passable & (plan.occupancy != OCCUPIED)]
+        return np.isin(patch, reached)

@@ -13,6 +13,8 @@ VIEW_M = 1.8
 """From here a level camera still shows the foot of a thing."""
 MAX_DOUBTS = 3
 """How many faint matches get a closer look."""
+ROUTE_DOUBT = 0.5
+"""A route has led the robot here, which is itself a reason to believe a match."""
 
 
 class Seeker:
@@ -23,20 +25,17 @@ class Seeker:
 
     def find(self, quest: Quest, *, verify: bool) -> Moves[Place | None]:
         """Search until a place is good enough and, to `verify`, stays so under a closer look."""
-        pilot, scores = self._pilot, self._scores
+        pilot = self._pilot
         while quest.landmark not in pilot.survey.matches:
             yield from pilot.glance()
         began, doubts = pilot.steps, 0
         while True:
             places, spent = self._candidates(quest), pilot.steps - began
-            patience = max(0, 1 - spent / min(quest.steps, self._patience_steps))
-            bar = scores.enough + patience * (scores.sure - scores.enough)
-            place = next((one for one in places if one.merit >= bar), None)
             fresh = [one for one in places if not quest.is_examined(one)]
-
-            if place is None and spent < quest.steps and (yield from self._look_on(quest, fresh)):
+            content = any(one.merit >= self._bar(quest, spent) for one in places)
+            if not content and spent < quest.steps and (yield from self._look_on(quest, fresh)):
                 continue
-            place = place or self._settle(places)
+            place = self._best(places)
             if place and (not verify or quest.is_examined(place)):
                 return place
             if place is None:
@@ -47,6 +46,12 @@ class Seeker:
 
     def _candidates(self, quest: Quest) -> list[Place]:
         return quest.candidates(self._pilot.survey, self._pilot.terrain, self._scores.sure)
+
+    def _bar(self, quest: Quest, spent: int) -> float:
+        """The merit that ends a search. It falls as the search goes on."""
+        patience = max(0, 1 - spent / min(quest.steps, self._patience_steps))
+        doubt = patience * (ROUTE_DOUBT if quest.en_route else 1)
+        return self._scores.enough + doubt * (self._scores.sure - self._scores.enough)
 
     def _look_on(self, quest: Quest, fresh: list[Place]) -> Moves[bool]:
         """One more piece of the search. False once the whole home is searched."""
@@ -60,7 +65,7 @@ class Seeker:
             yield from self._search.look_into(frontier)
         return True
 
-    def _settle(self, places: list[Place]) -> Place | None:
+    def _best(self, places: list[Place]) -> Place | None:
         """If the home has such a thing at all, the one that fits best, however faint."""
         enough = self._scores.enough
         if any(place.score >= enough for place in places):
@@ -87,5 +92,7 @@ class Seeker:
 
     def _is_outdone(self, quest: Quest, place: Place) -> bool:
         """Whether a sure place has come into view on the way to a doubtful one."""
-        sure = [one for one in self._candidates(quest) if one.merit >= self._scores.sure]
-        return bool(sure) and place.merit < self._scores.sure and not among(sure[0].xy, [place.xy])
+        best = self._best(self._candidates(quest))
+        if best is None or among(best.xy, [place.xy]):
+            return False
+        return place.merit < self._scores.sure <= best.merit

@@ -12,7 +12,7 @@ from seqwalker.geometry import Array, Point, Pose
 from seqwalker.mapping.floor_plan import FloorPlan
 from seqwalker.mapping.scene_map import FREE, OCCUPIED
 
-UNSEEN_COST = 1.0
+UNSEEN_COST = 0.4
 """Added where the floor itself was not seen: under the camera, or behind furniture."""
 SQUEEZE_COST = 3.0
 FRINGE_M = 0.3
