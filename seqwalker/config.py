@@ -183,9 +183,9 @@ class LookupConfig(Settings):
     """A common sight whose name is this close to a text is that thing: a telly is a television."""
     use_cosine: Fraction = 0.9
     """A purpose this close to a known use of some thing asks for that thing."""
-    sure: float = 5.2
+    sure: float = 5.0
     """At this score the robot stops searching and goes."""
-    enough: float = 2.1
+    enough: float = 1.8
     """With nothing better in the whole home, this is a find."""
     faint: float = -1.0
     """Before it gives up, the robot takes a closer look at anything over this."""
@@ -200,7 +200,7 @@ class GroundedConfig(Settings):
     """Kept clear as well, wherever there is room."""
     reach_m: PositiveFloat = 1.2
     """How near the robot ends to where a thing matches best. The thing's edge is 0.3 m nearer."""
-    pass_m: PositiveFloat = 1.3
+    pass_m: PositiveFloat = 1.35
     """And how near it comes to each stop on the way."""
     search_m: PositiveFloat = 3.2
     """Ground counts as searched once seen from this near. Further off, a bin is under a patch."""
@@ -209,7 +209,7 @@ class GroundedConfig(Settings):
     look_every_m: PositiveFloat = 0.7
     look_every_deg: PositiveFloat = 40.0
     """Views that differ by less than these are not worth another vision pass."""
-    patience_steps: PositiveInt = 300
+    patience_steps: PositiveInt = 340
     """Over a search of this length, what the robot settles for falls from `sure` to `enough`."""
     waypoint_steps: PositiveInt = 60
     """What a route only passes is searched for this long, then left out."""

@@ -92,6 +92,13 @@ def test_geodesic_distance_goes_round_a_wall(tmp_path):
     assert simulator.geodesic_m((1, 0), (40, 0)) == math.inf
 
 
+def test_a_tour_touches_the_nearest_part_of_each_stop_in_turn(tmp_path):
+    grid = room(tmp_path)[0].grid
+    x, y = grid.free_points.T
+    assert grid.tour_m((0, 0), [x > 3, x < -1]) == pytest.approx(7, abs=0.2)
+    assert grid.tour_m((0, 0), [y > 2, (x > 3) & (y < 0)]) == pytest.approx(5, abs=0.25)
+
+
 def test_turning_back_returns_to_the_pose(tmp_path):
     simulator, _ = room(tmp_path)
     before = simulator.pose

@@ -43,6 +43,8 @@ def starts_with_verb(cursor: Cursor) -> bool:
     word = cursor.word
     if word == "back":
         return cursor.sees(r"back (?:up|away|off)(?! to)") is not None
+    if cursor.rest == "start":  # The last stop of a list.
+        return False
     if word not in grammar.BASE_FORM:
         return bool(
             cursor.sees(rf"(?:do|try) (?:the|a (?:180|360|uturn))|{_LOOKS_INTO}|{_CAUTIONS}")

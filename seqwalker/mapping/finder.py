@@ -29,8 +29,10 @@ MISFIT_A_METRE, MAX_MISFIT = 2.0, 6.0
 INSIDE_LEAD = 1.0
 LOOKS_SLACK, LOOKS_WEIGHT = 0.5, 2.0
 """Naming the right colour can cost a match a little. Naming the wrong one costs about 3 logits."""
-SURPLUS_SHARE = 0.55
-"""Past `sure`, a higher score is mostly a better view, and counts for only this much."""
+MAX_SURPLUS = 2.0
+"""Far past `sure`, a higher score is only a better view. Merit levels off at this much more."""
+THIN_LOGITS = 3.0
+"""Against a voxel that was barely seen. It falls as more of the voxel is."""
 NAMED_SCORE = 99.0
 GONE_M = 0.35
 """A thing with only bare floor for this far around it has been moved."""
@@ -68,7 +70,7 @@ class Finder:
             score = float(scores[own[0]])
             misfit = self._position_misfit(points[own], landmark) + looks[own].mean()
             surplus = max(0, score - self._config.sure)
-            merit = score - (1 - SURPLUS_SHARE) * surplus - misfit
+            merit = score - surplus - MAX_SURPLUS * np.expm1(-surplus / MAX_SURPLUS) - misfit
             places.append(Place(points[own], score, float(merit), float(misfit)))
         return tuple(sorted(places, key=lambda place: -place.merit))
 
@@ -76,9 +78,10 @@ class Finder:
         """For each area if the landmark is a room, and else for each voxel."""
         if landmark.kind == "room":
             return self._areas.lead(described(landmark))
-        if landmark.kind == "purpose":
-            return np.where(self._solid, self._serving(described(landmark)), -np.inf)
-        return np.where(self._solid, self._things.lead(bare(landmark)), -np.inf)
+        things, is_purpose = self._things, landmark.kind == "purpose"
+        leads = self._serving(described(landmark)) if is_purpose else things.lead(bare(landmark))
+        doubts = THIN_LOGITS * self._config.min_weight / things.weights
+        return np.where(self._solid, leads - doubts, -np.inf)
 
     def _serving(self, purpose: str) -> Array:
         vectors, scores = self._lexicon.vectors, self._things.lead(purpose, kin=PURPOSE_KIN)

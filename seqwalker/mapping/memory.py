@@ -14,6 +14,8 @@ from seqwalker.messages import Features
 
 FLAT_WEIGHT, BORDER_WEIGHT = 0.3, 0.25
 """Of a patch with no texture, and of one at the image's edge, where a thing is cut off."""
+BEHIND_M, BEHIND_WEIGHT = 0.5, 0.1
+"""A patch on a thing's outline speaks of the thing, and little of what shows behind it."""
 PIXEL_AT_M, WHOLE_VIEW_M = 2.0, 3.4
 """A pixel weighs 1 at the first distance. Up to the second, near and far views count alike."""
 LIFT_M = 0.1
@@ -44,8 +46,7 @@ def remember(
     if seen.any():
         lifted = (points + LIFT_M * toward)[seen]
         voxels = np.floor((lifted - (0, 0, frame.pose.z + FLOOR_M)) / lookup.voxel_m)
-        areas = (away_m[seen].clip(max=WHOLE_VIEW_M) / PIXEL_AT_M) ** 2
-        weights = (areas * _patch_weights(features).ravel()[patches[seen]]).astype("f")
+        weights = _pixel_weights(features, patches[seen], away_m[seen])
         vectors = features.patches.reshape(features.textured.size, -1)
         scene.things.add(voxels, lifted, weights, patches[seen], vectors)
 
@@ -59,10 +60,14 @@ def remember(
         scene.areas.add(voxels, centres, weights, np.zeros(len(first), int), features.image[None])
 
 
-def _patch_weights(features: Features) -> Array:
-    weights = np.full(features.textured.shape, BORDER_WEIGHT)
-    weights[:-2, 1:-1] = 1
-    return np.asarray(weights * np.where(features.textured, 1, FLAT_WEIGHT))
+def _pixel_weights(features: Features, patches: Array, away_m: Array) -> Array:
+    by_patch = np.full(features.textured.shape, BORDER_WEIGHT)
+    by_patch[:-2, 1:-1] = 1
+    by_patch *= np.where(features.textured, 1, FLAT_WEIGHT)
+    patch_away_m = np.bincount(patches)[patches] / np.bincount(patches, 1 / away_m)[patches]
+    behind = np.where(away_m > patch_away_m + BEHIND_M, BEHIND_WEIGHT, 1)
+    areas = (away_m.clip(max=WHOLE_VIEW_M) / PIXEL_AT_M) ** 2
+    return np.asarray(by_patch.ravel()[patches] * behind * areas, np.float32)
 
 
 def _mark_nearness(scene: SceneMap, pose: Pose, points: Array, range_m: float) -> None:

@@ -90,7 +90,8 @@ def _wraps(before: str, line: str) -> bool:
     if not before or _MARKER.match(line) or (line[:1].isupper() and _COMMAND.match(line)):
         return False
     mid_sentence = before[0].isupper() and before[-1].isalpha() and before.count(" ") >= 2
-    goes_on = mid_sentence and line[:1].islower() and not _COMMAND.match(line)
+    is_item = " " not in line and line[-1:].isalpha()
+    goes_on = mid_sentence and line[:1].islower() and not (is_item or _COMMAND.match(line))
     return bool(goes_on or _LEADS_ON.search(before[-20:]) or _FOLLOWS_ON.match(line))
 
 

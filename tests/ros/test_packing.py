@@ -18,7 +18,7 @@ from seqwalker_ros.packing import pack, unpack, unpack_optional
 
 GRID = np.random.default_rng(0).normal(size=(4, 3))
 DESK = Landmark("café desk", side="left", near=(Landmark("study", "room"),), ordinal=-1)
-PLACE = messages.Place(GRID[::2], 0.1 + 0.2, named=True)
+PLACE = messages.Place(GRID[::2], 0.1 + 0.2, 0.25, named=True)
 VALUES = [
     messages.StepRequest(1 / 3, rewind=True),
     messages.Percept(None, GRID.astype(np.float16)),

@@ -17,7 +17,7 @@ from seqwalker.planning.grounded.search import Search
 from seqwalker.planning.grounded.seeker import Seeker
 
 DESTINATIONS = (Verb.GO_TO, Verb.ENTER, Verb.RETURN)
-CORE_POINTS = 4
+CORE_POINTS = 6
 """The robot stops by a place's best few points. The rest may have spilled onto its neighbours."""
 SPOT_M = 0.25
 ONWARD_M = 2.5
@@ -151,7 +151,7 @@ class Errand:
             raise TaskError(Status.BLOCKED, f"found no way to what may be the {landmark.text}")
         if place is None:
             raise TaskError(Status.NOT_FOUND, f"could not find: {landmark}")
-        if place.misfit > POOR_FIT:
+        if verify and place.misfit > POOR_FIT:
             self.notes.append(f"The best match was not quite as described: {landmark}.")
         self._visited.append(place.xy)
         return place
@@ -160,7 +160,6 @@ class Errand:
         before, task = self._tasks[: self.number][-1:], self._tasks[self.number]
         after = self._tasks[self.number + 1 :][:1]
         quest = Quest(landmark, self._pilot.pose, visited=self._visited)
-        quest.facing = any(one.verb in (Verb.TURN, Verb.MOVE, Verb.PASS) for one in before)
         quest.en_route = any(one.verb not in DESTINATIONS for one in (*before, task, *after))
         quest.onward = after[0].landmark if after else None
         if self._is_waypoint:

@@ -14,8 +14,8 @@ SIDES_RAD = {"ahead": 0.0, "left": math.pi / 2, "right": -math.pi / 2, "behind":
 SAME_M = 1.0
 """Places this near to one another are one."""
 OTHER_M = 1.8
-LOGITS_A_METRE = 0.2
-LOCAL_SHARE = 2.0
+LOGITS_A_METRE = 0.17
+LOCAL_SHARE = 2.5
 """Distance counts this many times more in a route, which names only what lies along it."""
 DIRECTION_LOGITS = 1.2
 TIE, ROUTE_TIE = 1.5, 3.5
@@ -27,9 +27,8 @@ class Quest:
     landmark: Landmark
     origin: Pose
     """Where the robot stood when the task began."""
-    facing: bool = False
-    """The robot has just been told which way to face."""
     en_route: bool = False
+    """The task is a step of a route, so its landmark is near, and likely ahead."""
     onward: Landmark | None = None
     """Where the robot goes next. Of two like things, it takes the one that is on the way."""
     steps: float = math.inf
@@ -46,7 +45,7 @@ class Quest:
         if side:
             # What is "on your left" as you go is mostly still ahead.
             return yaw_rad + SIDES_RAD[side] / (1 if side == "behind" else 2)
-        return yaw_rad if self.facing else None
+        return yaw_rad if self.en_route else None
 
     def is_examined(self, place: Place) -> bool:
         return place.named or among(place.xy, self.examined)
@@ -71,7 +70,7 @@ class Quest:
         if self.en_route or self.landmark.ordinal:
             way_m *= LOCAL_SHARE
         else:
-            way_m += min((math.dist(place.xy, stop) for stop in next_stops), default=0) / 2
+            way_m += min((math.dist(place.xy, stop) for stop in next_stops), default=0)
         promise = place.merit - LOGITS_A_METRE * way_m
         if self.way_rad is not None:
             dx, dy = np.subtract(place.xy, self.origin.xy)

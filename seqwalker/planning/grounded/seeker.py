@@ -2,8 +2,10 @@
 
 import math
 
+import numpy as np
+
 from seqwalker.config import Config
-from seqwalker.geometry import Array
+from seqwalker.geometry import Array, Point
 from seqwalker.messages import Place
 from seqwalker.planning.grounded.pilot import Moves, Pilot
 from seqwalker.planning.grounded.quest import Quest, among
@@ -13,6 +15,8 @@ VIEW_M = 1.8
 """From here a level camera still shows the foot of a thing."""
 MAX_DOUBTS = 3
 """How many faint matches get a closer look."""
+CLOSE_CALL = 1.2
+"""A score this near to `enough` is worth a look from another side."""
 ROUTE_DOUBT = 0.5
 """A route has led the robot here, which is itself a reason to believe a match."""
 
@@ -49,7 +53,7 @@ class Seeker:
 
     def _bar(self, quest: Quest, spent: int) -> float:
         """The merit that ends a search. It falls as the search goes on."""
-        patience = max(0, 1 - spent / min(quest.steps, self._patience_steps))
+        patience = max(0, 1 - (spent / min(quest.steps, self._patience_steps)) ** 2)
         doubt = patience * (ROUTE_DOUBT if quest.en_route else 1)
         return self._scores.enough + doubt * (self._scores.sure - self._scores.enough)
 
@@ -74,21 +78,32 @@ class Seeker:
 
     def _examine(self, quest: Quest, place: Place) -> Moves[None]:
         """Go and look from near. The new views change the map, and so the place's score."""
+        if not (yield from self._view(quest, place, [])):
+            quest.unreachable.append(place.xy)
+        elif not self._is_outdone(quest, place):
+            scores = [one.score for one in self._candidates(quest) if among(one.xy, [place.xy])]
+            if scores and abs(max(scores) - self._scores.enough) < CLOSE_CALL:
+                yield from self._view(quest, place, [self._pilot.pose.xy])
+            quest.examined.append(place.xy)
+
+    def _view(self, quest: Quest, place: Place, not_from: list[Point]) -> Moves[bool]:
+        """False if the robot can get to nowhere that shows the place."""
         pilot = self._pilot
 
         def viewpoints() -> Array | None:
             if self._is_outdone(quest, place):
                 return None
             self.verifying = pilot.keen = math.dist(pilot.pose.xy, place.xy) < 1.6 * VIEW_M
-            return pilot.terrain.around(place.points[:1], VIEW_M)
+            plan = pilot.survey.plan
+            elsewhere = plan.distance_m(plan.mask(np.reshape(not_from, (-1, 2)))) > VIEW_M
+            return np.asarray(pilot.terrain.around(place.points[:1], VIEW_M) & elsewhere)
 
-        if not (yield from pilot.drive(viewpoints)):
-            quest.unreachable.append(place.xy)
-        elif not self._is_outdone(quest, place):
+        arrived = yield from pilot.drive(viewpoints)
+        if arrived and not self._is_outdone(quest, place):
             self.verifying = True
             yield from pilot.look_at(place.xy)
-            quest.examined.append(place.xy)
         self.verifying = pilot.keen = False
+        return arrived
 
     def _is_outdone(self, quest: Quest, place: Place) -> bool:
         """Whether a sure place has come into view on the way to a doubtful one."""

@@ -19,7 +19,7 @@ FRINGE_M = 0.3
 """Paths may stray this far past what is known, which joins views that nearly meet."""
 WALL_COST = 12.0
 WINDOW_M = 3.0
-GAP_SLACK_M = 0.2
+GAP_SLACK_M, MAX_SHORT_M = 0.2, 0.9
 BY_M = 1.8
 NO_WAY_M = 30.0
 """What a place counts as, until a way to it is known."""
@@ -80,7 +80,9 @@ class Terrain:
         gap_m = np.full(plan.tall.shape, np.inf)
         gap_m[window] = paths.find_costs(np.argwhere(plan.mask(points)[window]))[0] * plan.cell_m
         gap_m[np.isinf(self.from_robot)] = np.inf
-        return np.asarray(gap_m <= min(max(reach_m, gap_m.min() + GAP_SLACK_M), reach_m + 0.9))
+        near = gap_m <= min(max(reach_m, gap_m.min() + GAP_SLACK_M), reach_m + MAX_SHORT_M)
+        inside = near & (plan.rooms == plan.rooms[rows[0], columns[0]])
+        return np.asarray(inside if inside.any() else near)
 
     @cached_property
     def _paths(self) -> MCP_Geometric:

@@ -1,0 +1,145 @@
+"""Asking a map where things are, with the real model."""
+
+import math
+from dataclasses import replace
+
+import cv2
+import numpy as np
+import pytest
+from scipy.spatial.transform import Rotation
+
+from seqwalker.config import load_config
+from seqwalker.geometry import Frame, Intrinsics, Pose
+from seqwalker.mapping.map_file import load_map, save_map
+from seqwalker.mapping.query import find_places, landmark_of
+from seqwalker.mapping.stage import Mapper
+from seqwalker.perception.looker import Looker
+from seqwalker.sim.house.generate import generate_house
+from seqwalker.sim.mesh import MeshSimulator, load_scene
+
+CONFIG = load_config()
+KINECT = Intrinsics(640, 480, 518, 519, 325.5, 253.5)
+FLOOR = {2: np.s_[330:460, 260:440], 4: np.s_[360:460, 250:560]}
+PICTURED = {
+    "the dining table": (0, np.s_[220:380, 280:630]),
+    "the armchair": (4, np.s_[115:270, 335:475]),
+    "the dresser": (4, np.s_[145:225, 185:250]),
+}
+"""Model-labelled: a frame, and the pixels that show the thing in it."""
+
+
+@pytest.fixture(scope="module")
+def looker():
+    return Looker(CONFIG)
+
+
+def mapped(looker, frames):
+    mapper = Mapper(CONFIG)
+    for frame in frames:
+        sight = looker.look(frame.rgb)
+        mapper.add(frame, sight.labels, sight.features)
+    return mapper.map
+
+
+def find(looker, scene_map, text):
+    landmark = landmark_of(text, scene_map.names)
+    return find_places(scene_map, landmark, looker.lexicon([landmark]), CONFIG)
+
+
+def points_of(frame, pixels):
+    depth_m, (rotation, position) = frame.depth_m[pixels], np.hsplit(frame.camera_to_world[:3], [3])
+    return (KINECT.rays()[pixels] * depth_m[..., None])[depth_m > 0] @ rotation.T + position.T
+
+
+@pytest.fixture(scope="module")
+def dining_room(data):
+    """The real frames, in a world that is turned so that their floor is z = 0."""
+    frames = []
+    for n, row in enumerate(np.loadtxt(data / "rgbd/poses.txt"), 1):
+        rgb = cv2.imread(str(data / f"rgbd/color_{n}.png"), cv2.IMREAD_COLOR_RGB)
+        depth_m = cv2.imread(str(data / f"rgbd/depth_{n}.png"), -1).astype(np.float32) / 1000
+        camera = np.eye(4)
+        camera[:3] = np.column_stack([Rotation.from_quat(row[3:]).as_matrix(), row[:3]])
+        frames.append(Frame(rgb, depth_m, KINECT, camera, Pose(0, 0, 0)))
+    floor = np.vstack([points_of(frames[n], pixels) for n, pixels in FLOOR.items()])
+    middle = floor.mean(axis=0)
+    up = np.linalg.svd(floor - middle, full_matrices=False)[2][2]
+    up *= np.sign(up @ (frames[0].camera_to_world[:3, 3] - middle))
+    level = np.eye(4)
+    level[:3, :3] = Rotation.align_vectors([0, 0, 1], up)[0].as_matrix()
+    level[2, 3] = -up @ middle
+    cameras = [level @ frame.camera_to_world for frame in frames]
+    return [
+        replace(frame, camera_to_world=camera, pose=Pose(*camera[:2, 3], 0))
+        for frame, camera in zip(frames, cameras, strict=True)
+    ]
+
+
+def test_things_in_real_frames_are_found_where_they_are(looker, dining_room):
+    scene_map = mapped(looker, dining_room)
+    for text, (number, pixels) in PICTURED.items():
+        best = find(looker, scene_map, text)[0]
+        surface = points_of(dining_room[number], pixels)
+        off_m = np.quantile(np.linalg.norm(surface[:, :2] - best.xy, axis=1), 0.01)
+        print(f"{text}: {off_m:.2f} m off, score {best.score:.1f}")
+        assert off_m < 0.3, text
+    for absent in ("the toilet", "the bicycle", "the washing machine"):
+        assert not find(looker, scene_map, absent), absent
+
+
+@pytest.fixture(scope="module")
+def house(looker):
+    """house:0, mapped from two views of each of a few things."""
+    plan, simulator = generate_house(0), MeshSimulator(load_scene("house:0"), CONFIG)
+    frames = []
+    for item in plan.items:
+        for swing in (-0.4, 0.4) if item.kind in ("sofa", "bed", "stove", "refrigerator") else ():
+            pose = Pose(*item.rect.centre, item.facing * math.pi / 2 + swing).advanced(2.0)
+            if simulator.grid.area_around_m2(pose.xy) > 1:
+                simulator.reset(pose.turned(math.pi))
+                frames.append(simulator.observe())
+    return plan, mapped(looker, frames)
+
+
+@pytest.mark.parametrize(
+    ("text", "kind"),
+    [
+        ("the couch", "sofa"),
+        ("where I sleep", "bed"),
+        ("where the food stays cold", "refrigerator"),
+        ("the stove in the kitchen", "stove"),
+    ],
+)
+def test_a_thing_is_found_by_any_name_or_by_its_use(looker, house, text, kind):
+    plan, scene_map = house
+    xy = find(looker, scene_map, text)[0].xy
+    # After only two views, the best point may be on the wall beside a large thing.
+    assert min(math.dist(i.rect.nearest(xy), xy) for i in plan.items if i.kind == kind) < 0.8
+
+
+@pytest.mark.parametrize("kind", ["kitchen", "bedroom"])
+def test_a_room_is_found(looker, house, kind):
+    plan, scene_map = house
+    xy = find(looker, scene_map, f"the {kind}")[0].xy
+    assert min(math.dist(r.rect.nearest(xy), xy) for r in plan.rooms if r.kind == kind) < 0.3
+
+
+def test_the_wrong_colour_or_room_counts_against_a_thing(looker, house):
+    plan, scene_map = house
+    colour = next(item.colour for item in plan.items if item.kind == "sofa")
+    assert colour != "purple"
+    right, *wrong = (
+        find(looker, scene_map, text)[0].misfit
+        for text in (f"the {colour} sofa", "the purple sofa", "the sofa in the bathroom")
+    )
+    assert min(wrong) > right + 1
+
+
+def test_a_saved_map_gives_the_same_answers_and_keeps_its_names(looker, house, tmp_path):
+    scene_map = replace(house[1], names={"charging corner": (1.0, 2.0, 0.0)})
+    save_map(scene_map, tmp_path, CONFIG, "house:0", "map")
+    loaded = load_map(tmp_path, CONFIG)
+    before, after = (find(looker, one, "sofa") for one in (scene_map, loaded))
+    assert [(p.xy, p.score) for p in before] == [(p.xy, p.score) for p in after]
+    (named,) = find(looker, loaded, "The Charging Corner")
+    assert named.named and named.xy == (1.0, 2.0)
