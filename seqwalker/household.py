@@ -26,6 +26,8 @@ SURFACES = (
     *("wall", "floor", "wooden floor", "tiled floor", "ceiling", "brick wall", "wood panel"),
     *("blank surface", "corner of a room", "shadow", "doorway", "sky"),
 )
+FEATURELESS = ("room", "corner", "wall", "area", "space")
+"""Every home is full of these, so only the way that the robot faces can say which is meant."""
 THINGS = (
     *("sofa", "armchair", "chair", "office chair", "stool", "bench", "ottoman", "cushion"),
     *("dining table", "coffee table", "side table", "desk", "nightstand", "bed", "crib"),

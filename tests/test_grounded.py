@@ -4,8 +4,8 @@ import math
 
 import numpy as np
 import pytest
-from scenes import ROOM, facing_the_sofa, write_glb
 
+from scenes import ROOM, facing_the_sofa, write_glb
 from seqwalker.actions import POLICY_ACTIONS, Mode, Status
 from seqwalker.agent import make_agent
 from seqwalker.config import load_config

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from enum import StrEnum
 from typing import Literal
 
+from seqwalker.household import FEATURELESS
 from seqwalker.language import nouns
 
 Side = Literal["left", "right", "ahead", "behind"]
@@ -60,6 +61,10 @@ class Landmark:
     def is_fixed(self) -> bool:
         """Whether it is surely a place to go to, as a sofa or a kitchen is."""
         return self.is_familiar and not self.is_loose
+
+    @property
+    def is_featureless(self) -> bool:
+        return self.text in FEATURELESS and not self.named
 
     def __str__(self) -> str:
         rank = {None: "", -1: "last ", 1: "first ", 2: "second ", 3: "third "}

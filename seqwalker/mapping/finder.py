@@ -108,7 +108,7 @@ class Finder:
         return np.asarray(LOOKS_WEIGHT * (loss - LOOKS_SLACK)).clip(0, MAX_MISFIT)
 
     def _position_misfit(self, points: Array, landmark: Landmark) -> float:
-        wanted = sum(self._apart(points, anchor) for anchor in landmark.near)
+        wanted = sum(self._apart(points, one) for one in landmark.near if not one.is_featureless)
         shunned = sum(MAX_MISFIT - self._apart(points, anchor) for anchor in landmark.not_near)
         return float(wanted + 2 * shunned)
 

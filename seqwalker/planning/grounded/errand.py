@@ -23,8 +23,6 @@ SPOT_M = 0.25
 ONWARD_M = 2.5
 """How far "go straight" goes when nothing says where it ends."""
 BEYOND_M = 1.0
-FEATURELESS = ("room", "corner", "wall", "area", "space")
-"""Every home is full of these, so only the way that the robot faces can say which is meant."""
 POOR_FIT = 3.0
 
 
@@ -92,7 +90,7 @@ class Errand:
             yield from self._go_between(landmark, task.between)
         elif landmark.kind == "opening":
             yield from self._go_through(landmark, stop_in_it=task.verb is Verb.GO_TO)
-        elif landmark.text not in FEATURELESS or landmark.named:
+        elif not landmark.is_featureless:
             yield from self._visit(task.verb, landmark)
         elif landmark.near:
             yield from self._visit(task.verb, landmark.near[0])
@@ -187,7 +185,7 @@ def landmarks_of(task: Task) -> tuple[Landmark, ...]:
         return ()
     if task.between:
         return _beside(landmark, task.between), _beside(task.between, landmark)
-    by_anchor = landmark.kind == "opening" or (landmark.text in FEATURELESS and not landmark.named)
+    by_anchor = landmark.kind == "opening" or landmark.is_featureless
     return landmark.near[:1] if by_anchor else (landmark,)
 
 
