@@ -1,4 +1,4 @@
-"""Which of several like things a task means."""
+"""Which of several like things a task means, and where to search next."""
 
 import numpy as np
 import pytest
@@ -7,9 +7,11 @@ from seqwalker.config import load_config
 from seqwalker.geometry import Pose
 from seqwalker.language.tasks import Landmark
 from seqwalker.mapping.floor_plan import FloorPlan
-from seqwalker.mapping.scene_map import FREE
+from seqwalker.mapping.scene_map import FREE, OCCUPIED, UNKNOWN
 from seqwalker.messages import Matches, Place, Survey
+from seqwalker.planning.grounded.pilot import Pilot
 from seqwalker.planning.grounded.quest import Quest
+from seqwalker.planning.grounded.search import Search
 from seqwalker.planning.grounded.terrain import Terrain
 
 CONFIG, HERE = load_config(), Pose(0, 0, 0)
@@ -51,3 +53,22 @@ def test_an_errand_goes_far_for_a_better_match_and_a_route_does_not():
     merits = {(2, 0): 4.5, FAR: 6.5}
     assert chosen(merits, Landmark("chair")) == FAR
     assert chosen(merits, Landmark("chair"), en_route=True) == (2, 0)
+
+
+def corridor(seen_cells):
+    """1.1 m wide and closed at its west end, with the robot 1 m in."""
+    occupancy = np.full((40, 80), UNKNOWN, np.uint8)
+    occupancy[14:27, 4:seen_cells] = OCCUPIED
+    occupancy[15:26, 5:seen_cells] = FREE
+    nearness = (occupancy != UNKNOWN).astype(np.float32)
+    return Survey(FloorPlan((-1.5, -2), 0.1, occupancy, occupancy == OCCUPIED, nearness), {})
+
+
+def test_a_frontier_that_was_given_up_does_not_hide_the_way_on():
+    pilot = Pilot(CONFIG)
+    search = Search(pilot, CONFIG.grounded)
+    pilot.sense(corridor(25), HERE)
+    while frontier := search.frontier():
+        list(search.look_into(frontier))
+    pilot.sense(corridor(28), HERE)
+    assert search.frontier()[0] > 1

@@ -44,7 +44,9 @@ class Search:
         edge &= np.isfinite(terrain.from_robot) & (share * SURROUNDINGS_M**2 > MIN_UNSEARCHED_M2)
         edge &= plan.distance_m(plan.mask(np.reshape(self._spent, (-1, 2)))) > SPENT_M
         if not edge.any():
-            return None
+            # A frontier that was given up may have been seen since, and hide what lies beyond it.
+            spent, self._spent = self._spent, [p for p in self._spent if unsearched[plan.cells(p)]]
+            return None if spent == self._spent else self.frontier(hunches, way_rad)
         order = np.argsort(-(share * terrain.clearance_m.clip(max=1))[edge], kind="stable")
         points = plan.centres(edge)[order]
         points = points[np.unique(points // TILE_M, axis=0, return_index=True)[1]]
