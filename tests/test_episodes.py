@@ -35,10 +35,14 @@ def house_of(episode):
     return generate_house(int(episode.scene.removeprefix("house:")))
 
 
+def flat(positions):
+    return [position[:2] for position in positions]
+
+
 def legs_of(episodes):
     """Each leg's house, lower-case text, and the expert's positions along it."""
     for episode in episodes:
-        house, path = house_of(episode), episode.reference_path
+        house, path = house_of(episode), flat(episode.reference_path)
         for number, leg in enumerate(episode.legs):
             steps = [n for n, phrase in enumerate(episode.reference_phrases) if phrase == number]
             if steps and not leg.turn_only:
@@ -55,7 +59,7 @@ def test_the_test_split_is_fixed_and_keeps_the_rules(tmp_path, tasks):
         house.room_at(a) != house.room_at(b)
         for episode in split
         for house in [house_of(episode)]
-        for a, b in pairwise([episode.start.xy, *episode.goals])
+        for a, b in pairwise([episode.start.xy, *flat(episode.goals)])
     ]
     assert sum(changes_room) >= 0.8 * len(changes_room)
 
@@ -64,7 +68,8 @@ def test_tasks_are_4_m_long_and_the_reference_path_visits_each_goal(episodes):
     simulator = MeshSimulator(load_scene(episodes[0].scene), Config())
     for episode in episodes[:10]:
         lengths_m = [
-            simulator.geodesic_m(*ends) for ends in pairwise([episode.start.xy, *episode.goals])
+            simulator.geodesic_m(*ends)
+            for ends in pairwise([episode.start.xy, *flat(episode.goals)])
         ]
         assert min(lengths_m) >= 4 - 1e-3
         assert sum(lengths_m) == pytest.approx(episode.shortest_m, abs=0.01)
@@ -109,7 +114,7 @@ def test_an_opening_left_or_right_is_true(episodes):
         )
         if said and not leg.turn_only:
             well_along = episode.reference_path[episode.reference_phrases.count(0) * 3 // 4]
-            assert (episode.start.bearing_rad(well_along) > 0) == (said[1] == "left"), leg.text
+            assert (episode.start.bearing_rad(well_along[:2]) > 0) == (said[1] == "left"), leg.text
             checked += 1
     assert checked > 10
 

@@ -1,152 +1,167 @@
-"""Episode files: VLN-CE's layout and Habitat's frame (Y up, forward -Z), with added fields."""
+"""Episode files: VLN-CE's layout, with added fields for sequential episodes."""
 
-import gzip
 import hashlib
 import math
-import zlib
-from collections.abc import Sequence
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Annotated, Literal, Self
 
-from pydantic import BaseModel, ConfigDict, Field, ValidationError
+from pydantic import BaseModel, Field, model_validator
 
-from seqwalker.errors import InputError, cause
-from seqwalker.geometry import Point, Pose, wrap
-from seqwalker.storage import replacing
-from seqwalker_training.episodes import Episode, Leg
-
-SUCCESS_M = 1.5
-"""Half of R2R's 3 m, since generated houses are small."""
-
-Position = tuple[float, float, float]
-Quaternion = tuple[float, float, float, float]
-
-
-class _Record(BaseModel):
-    model_config = ConfigDict(allow_inf_nan=False)
+from seqwalker.errors import InputError
+from seqwalker_training.episodes import SUCCESS_M, Episode, Leg, position_of
+from seqwalker_training.habitat_frame import (
+    Quaternion,
+    Vector,
+    to_pose,
+    to_quaternion,
+    to_route,
+    to_vector,
+)
+from seqwalker_training.json_file import Id, read_json, read_text, write_json
 
 
-class _Goal(_Record):
-    position: Position
-    radius: float = SUCCESS_M
+class _Goal(BaseModel):
+    position: Vector
+    radius: Annotated[float, Field(gt=0, allow_inf_nan=False)] | None = None
 
 
-class _Instruction(_Record):
+class _Instruction(BaseModel):
     instruction_text: str
 
 
-class _Info(_Record):
-    geodesic_distance: float
+class _Info(BaseModel):
+    geodesic_distance: float | None = None
+    """Habitat gives infinity where no path leads."""
 
 
-class _Phrase(_Record):
+class _Phrase(BaseModel):
     text: str
-    end_position: Position
+    end_position: Vector
     end_rotation: Quaternion
     turn_only: bool
 
+    @classmethod
+    def of(cls, leg: Leg) -> Self:
+        return cls(
+            text=leg.text,
+            end_position=to_vector(position_of(leg.end)),
+            end_rotation=to_quaternion(leg.end),
+            turn_only=leg.turn_only,
+        )
 
-class _Episode(_Record):
-    episode_id: str
-    trajectory_id: str
+    def leg(self) -> Leg:
+        return Leg(self.text, to_pose(self.end_position, self.end_rotation), self.turn_only)
+
+
+class _Episode(BaseModel):
+    """A field that is None is not written. The fields' order is part of a file's hash."""
+
+    episode_id: Id
+    trajectory_id: Id | None = None
     scene_id: str
-    start_position: Position
+    start_position: Vector
     start_rotation: Quaternion
-    info: _Info
-    goals: list[_Goal]
+    info: _Info | None = None
+    goals: list[_Goal] | None = None
     instruction: _Instruction
-    reference_path: list[Position]
-    sub_goals: Annotated[list[_Goal], Field(min_length=1)]
-    phrases: Annotated[list[_Phrase], Field(min_length=1)]
-    reference_phrases: list[int]
+    reference_path: list[Vector] | None = None
+    sub_goals: list[_Goal] | None = None
+    phrases: list[_Phrase] | None = None
+    reference_phrases: list[int] | None = None
+    phrase_alignment: Literal["estimated"] | None = None
+    waypoints_only: bool | None = None
+    source_episode_ids: list[Id] | None = None
+    source_trajectory_ids: list[Id] | None = None
+
+    @model_validator(mode="after")
+    def _phrases_fit_the_path(self) -> Self:
+        numbers, points = self.reference_phrases or [], self.reference_path or []
+        fit = len(numbers) == len(points) and set(numbers) <= set(range(len(self.phrases or ())))
+        if (self.phrases or numbers) and not fit:
+            raise ValueError("reference_phrases must name a phrase at each point of reference_path")
+        return self
 
     @classmethod
     def of(cls, episode: Episode) -> Self:
-        goals = [_Goal(position=_position(goal)) for goal in episode.goals]
+        goals = [_Goal(position=to_vector(g), radius=episode.success_m) for g in episode.goals]
         return cls(
             episode_id=episode.id,
-            trajectory_id=episode.id,
+            trajectory_id=episode.trajectory_id,
             scene_id=episode.scene,
-            start_position=_position(episode.start.xy),
-            start_rotation=_rotation(episode.start),
+            start_position=to_vector(position_of(episode.start)),
+            start_rotation=to_quaternion(episode.start),
             info=_Info(geodesic_distance=round(episode.shortest_m, 2)),
             goals=goals[-1:],
             instruction=_Instruction(instruction_text=episode.instruction),
-            reference_path=[_position(point) for point in episode.reference_path],
+            reference_path=[to_vector(position) for position in episode.reference_path],
             sub_goals=goals,
-            phrases=[
-                _Phrase(
-                    text=leg.text,
-                    end_position=_position(leg.end.xy),
-                    end_rotation=_rotation(leg.end),
-                    turn_only=leg.turn_only,
-                )
-                for leg in episode.legs
-            ],
+            phrases=[_Phrase.of(leg) for leg in episode.legs],
             reference_phrases=list(episode.reference_phrases),
+            phrase_alignment="estimated" if episode.alignment_estimated else None,
+            waypoints_only=episode.waypoints_only or None,
+            source_episode_ids=list(episode.source_episode_ids) or None,
+            source_trajectory_ids=list(episode.source_trajectory_ids) or None,
         )
 
     def episode(self) -> Episode:
+        # VLN-CE measures against the first of `goals` alone.
+        goals = self.sub_goals or (self.goals or [])[:1]
+        stated_m = self.info.geodesic_distance if self.info else None
         return Episode(
             id=self.episode_id,
+            trajectory_id=self.trajectory_id or self.episode_id,
             scene=self.scene_id,
-            start=_pose(self.start_position, self.start_rotation),
-            legs=tuple(
-                Leg(phrase.text, _pose(phrase.end_position, phrase.end_rotation), phrase.turn_only)
-                for phrase in self.phrases
-            ),
-            goals=tuple(_point(goal.position) for goal in self.sub_goals),
-            shortest_m=self.info.geodesic_distance,
-            reference_path=tuple(map(_point, self.reference_path)),
-            reference_phrases=tuple(self.reference_phrases),
+            start=to_pose(self.start_position, self.start_rotation),
+            instruction=self.instruction.instruction_text,
+            goals=to_route(goal.position for goal in goals),
+            success_m=(goals[-1].radius if goals else None) or SUCCESS_M,
+            shortest_m=stated_m if stated_m is not None and stated_m >= 0 else math.inf,
+            reference_path=to_route(self.reference_path or ()),
+            waypoints_only=self.waypoints_only or not (self.sub_goals and self.reference_path),
+            legs=tuple(phrase.leg() for phrase in self.phrases or ()),
+            reference_phrases=tuple(self.reference_phrases or ()),
+            alignment_estimated=self.phrase_alignment == "estimated",
+            source_episode_ids=tuple(self.source_episode_ids or ()),
+            source_trajectory_ids=tuple(self.source_trajectory_ids or ()),
         )
 
 
-class _File(_Record):
-    format: Literal[1]
+class _File(BaseModel):
+    format: Literal[1] = 1
     episodes: Annotated[list[_Episode], Field(min_length=1)]
 
 
 def write_episodes(episodes: Sequence[Episode], path: Path) -> None:
-    text = _File(format=1, episodes=[_Episode.of(e) for e in episodes]).model_dump_json()
-    with replacing(path) as scratch:
-        scratch.write_bytes(gzip.compress(text.encode(), mtime=0))
+    content = _File(episodes=[_Episode.of(episode) for episode in episodes])
+    write_json(content.model_dump_json(exclude_none=True), path)
 
 
 def read_episodes(path: Path) -> list[Episode]:
+    episodes = [record.episode() for record in read_json(path, _File, "episode file").episodes]
+    [(commonest, count)] = Counter(episode.id for episode in episodes).most_common(1)
+    if count > 1:
+        raise InputError(f"episode file {path}: {count} episodes have the id {commonest}")
+    return episodes
+
+
+def require_goals(episodes: Iterable[Episode], path: Path) -> None:
+    for episode in episodes:
+        if not episode.goals:
+            raise InputError(f"episode file {path}: episode {episode.id} has no goal")
+
+
+@contextmanager
+def blaming(episode: Episode, path: Path) -> Iterator[None]:
+    """Name the episode and its file in any refusal."""
     try:
-        return [record.episode() for record in _File.model_validate_json(_json(path)).episodes]
-    except ValidationError as error:
-        raise InputError(f"episode file {path}: {cause(error)}") from error
+        yield
+    except InputError as error:
+        raise InputError(f"episode file {path}: episode {episode.id}: {error}") from error
 
 
 def content_hash(path: Path) -> str:
     """SHA-256 of the JSON inside, which unlike the compressed bytes is the same everywhere."""
-    return hashlib.sha256(_json(path)).hexdigest()
-
-
-def _json(path: Path) -> bytes:
-    try:
-        return gzip.decompress(path.read_bytes())
-    except (OSError, EOFError, zlib.error) as error:
-        raise InputError(
-            f"episode file {path} is not a readable .json.gz: {cause(error)}"
-        ) from error
-
-
-def _position(point: Point) -> Position:
-    return round(point[0], 3), 0.0, round(-point[1], 3)
-
-
-def _point(position: Position) -> Point:
-    return position[0], -position[2]
-
-
-def _rotation(pose: Pose) -> Quaternion:
-    """Habitat's unturned agent faces -Z, which is the floor plan's +y."""
-    half = wrap(pose.yaw_rad - math.pi / 2) / 2
-    return 0.0, round(math.sin(half), 6), 0.0, round(math.cos(half), 6)
-
-
-def _pose(position: Position, rotation: Quaternion) -> Pose:
-    return Pose(*_point(position), math.pi / 2).turned(2 * math.atan2(rotation[1], rotation[3]))
+    return hashlib.sha256(read_text(path, "episode file").encode()).hexdigest()

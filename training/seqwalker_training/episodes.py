@@ -2,7 +2,14 @@
 
 from dataclasses import dataclass
 
-from seqwalker.geometry import Point, Pose
+from seqwalker.geometry import Pose
+
+Position = tuple[float, float, float]
+"""In the floor-plan frame: x, y and height, in metres."""
+Route = tuple[Position, ...]
+
+SUCCESS_M = 1.5
+"""Half of R2R's 3 m, since generated houses are small."""
 
 
 @dataclass(frozen=True)
@@ -15,21 +22,33 @@ class Leg:
     """The leg is done on facing as `end` does, not on reaching it."""
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, kw_only=True)
 class Episode:
     id: str
+    trajectory_id: str
+    """R2R has several instructions for one path. Their episodes share this."""
     scene: str
     start: Pose
-    legs: tuple[Leg, ...]
-    goals: tuple[Point, ...]
-    """One for each task, in order."""
+    instruction: str
+    goals: tuple[Position, ...]
+    """One for each task, in order. R2R's test split has none."""
+    success_m: float = SUCCESS_M
     shortest_m: float
-    """Through every goal."""
-    reference_path: tuple[Point, ...]
+    """Through every goal; infinite if no path is known."""
+    reference_path: Route
     """Where each of the expert's steps began."""
-    reference_phrases: tuple[int, ...]
-    """The true phrase at each of those steps."""
+    waypoints_only: bool = False
+    """The reference path has only R2R's viewpoints, metres apart, and is no measure for nDTW."""
+    legs: tuple[Leg, ...] = ()
+    """R2R has none."""
+    reference_phrases: tuple[int, ...] = ()
+    """The true phrase at each point of the reference path."""
+    alignment_estimated: bool = False
+    """Where each phrase ends is a guess."""
+    source_episode_ids: tuple[str, ...] = ()
+    source_trajectory_ids: tuple[str, ...] = ()
+    """What a stitched episode was made of, in order."""
 
-    @property
-    def instruction(self) -> str:
-        return " ".join(leg.text for leg in self.legs)
+
+def position_of(pose: Pose) -> Position:
+    return pose.x, pose.y, pose.z

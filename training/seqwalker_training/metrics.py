@@ -1,79 +1,114 @@
-"""Score one run against its episode, and sum up many."""
+"""Score one run against its episode. `eval` and `score` differ only in how they measure."""
 
 import math
-from collections.abc import Sequence
+from collections import defaultdict
+from collections.abc import Callable
 from dataclasses import dataclass
 from itertools import pairwise
-from statistics import fmean
+from typing import Self
 
-from scipy.stats import binomtest
-
-from seqwalker.actions import Action, Status
-from seqwalker.geometry import Point
+from seqwalker.actions import Status
 from seqwalker.record import RunRecord
-from seqwalker.sim.protocol import Simulator
-from seqwalker_training.episode_file import SUCCESS_M
-from seqwalker_training.episodes import Episode
+from seqwalker_training.episodes import Episode, Position, Route, position_of
+from seqwalker_training.warping import ndtw, progress_along, without_repeats
 
 STEPS_A_TASK = 250
+
+Distance = Callable[[Position, Position], float]
+"""From a position to a goal, in metres; infinite if no path leads."""
+
+
+@dataclass(frozen=True)
+class Trajectory:
+    path: Route
+    """One position a step."""
+    stopped: bool = True
+    """The agent chose to stop, within its steps."""
+    phrases: tuple[int | None, ...] | None = None
+    """Which of the episode's phrases it read at each step, if that is known."""
+
+    @classmethod
+    def of(cls, run: RunRecord, episode: Episode) -> Self:
+        in_time = len(run.steps) <= STEPS_A_TASK * len(episode.goals)
+        same_phrases = run.phrases == [leg.text for leg in episode.legs]
+        return cls(
+            path=tuple((*step.pose[:2], step.z) for step in run.steps),
+            stopped=run.status is Status.SUCCEEDED and in_time,
+            phrases=tuple(step.phrase for step in run.steps) if same_phrases else None,
+        )
 
 
 @dataclass(frozen=True)
 class Score:
+    """A figure is None where it cannot be had, and a mean then leaves the episode out."""
+
     tl: float
     """Trajectory length, in metres."""
     ne: float | None
-    """Navigation error: from the last position to the last goal; None if no path leads."""
+    """Navigation error: from the last position to the last goal."""
     os: bool
     """Oracle success: some position was near the last goal."""
     sr: bool
-    """The agent chose to stop near the last goal, within its steps."""
+    """The agent stopped near the last goal."""
     ordered_sr: bool
     """And it had come near each goal before, in order."""
-    spl: float
+    spl: float | None
+    ndtw: float | None
+    sdtw: float | None
     goals: int
     goals_reached: int
-    """In order, before the first miss."""
+    """In order, before the first miss: CPsubT's numerator."""
     steps: int
-    collisions: int
-    turn_backs: int
+    steps_on_phrase: int | None
+    """Steps with the true phrase selected: CPsubI's numerator."""
+    unreachable: bool
+    """No path is known to the last goal, from the start or from the run's end."""
+    starts_at_goal: bool
+    """Standing still would have counted as success."""
 
 
-def score(episode: Episode, run: RunRecord, simulator: Simulator) -> Score:
-    path: list[Point] = [step.pose[:2] for step in run.steps]
-    reached = 0
-    for point in path:
-        if reached < len(episode.goals):
-            reached += simulator.geodesic_m(point, episode.goals[reached]) <= SUCCESS_M
-    errors_m = [simulator.geodesic_m(point, episode.goals[-1]) for point in path]
-    stopped = run.status is Status.SUCCEEDED and len(path) <= STEPS_A_TASK * len(episode.goals)
-    success = stopped and errors_m[-1] <= SUCCESS_M
-    length_m = sum(math.dist(*pair) for pair in pairwise(path))
+def score(episode: Episode, run: Trajectory, distance_m: Distance) -> Score:
+    goal, radius_m, shortest_m = episode.goals[-1], episode.success_m, episode.shortest_m
+    errors_m = [distance_m(position, goal) for position in run.path]
+    success = run.stopped and errors_m[-1] <= radius_m
+    reached = _goals_reached(episode, run.path, distance_m)
+    length_m = math.fsum(math.dist(*pair) for pair in pairwise(run.path))
+    efficiency = shortest_m / length_m if length_m > shortest_m else 1.0
+    fidelity = None if episode.waypoints_only else ndtw([(run.path, episode.reference_path)])
     return Score(
         tl=length_m,
         ne=errors_m[-1] if math.isfinite(errors_m[-1]) else None,
-        os=min(errors_m) <= SUCCESS_M,
+        os=min(errors_m) <= radius_m,
         sr=success,
         ordered_sr=success and reached == len(episode.goals),
-        spl=success * (episode.shortest_m / length_m if length_m > episode.shortest_m else 1.0),
+        spl=success * efficiency if math.isfinite(shortest_m) else None,
+        ndtw=fidelity,
+        sdtw=None if fidelity is None else success * fidelity,
         goals=len(episode.goals),
         goals_reached=reached,
-        steps=len(path),
-        collisions=sum(step.collided for step in run.steps),
-        turn_backs=sum(step.action is Action.TURN_BACK for step in run.steps),
+        steps=len(run.path),
+        steps_on_phrase=_steps_on_phrase(episode, run),
+        unreachable=not math.isfinite(errors_m[-1] + shortest_m),
+        starts_at_goal=distance_m(position_of(episode.start), goal) <= radius_m,
     )
 
 
-def summarise(scores: Sequence[Score]) -> dict[str, float]:
-    """Means an episode, with Wilson's 95% interval for the two success rates."""
-    means = ("tl", "os", "sr", "ordered_sr", "spl", "steps", "collisions", "turn_backs")
-    summary = {name: fmean(getattr(one, name) for one in scores) for name in means}
-    if errors_m := [one.ne for one in scores if one.ne is not None]:
-        summary["ne"] = fmean(errors_m)
-    summary["unreachable"] = len(scores) - len(errors_m)
-    summary["cpsub_t"] = sum(one.goals_reached for one in scores) / sum(one.goals for one in scores)
-    for name in ("sr", "ordered_sr"):
-        successes = sum(getattr(one, name) for one in scores)
-        interval = binomtest(successes, len(scores)).proportion_ci(method="wilson")
-        summary |= {f"{name}_low": float(interval.low), f"{name}_high": float(interval.high)}
-    return {"episodes": len(scores), **{name: round(value, 4) for name, value in summary.items()}}
+def _goals_reached(episode: Episode, path: Route, distance_m: Distance) -> int:
+    reached = 0
+    for position in path:
+        if reached < len(episode.goals):
+            reached += distance_m(position, episode.goals[reached]) <= episode.success_m
+    return reached
+
+
+def _steps_on_phrase(episode: Episode, run: Trajectory) -> int | None:
+    """A phrase is true at a step if the expert read it at the same place along the route."""
+    if run.phrases is None or episode.waypoints_only or not episode.reference_phrases:
+        return None
+    places = without_repeats(episode.reference_path)
+    true_at: defaultdict[int, set[int]] = defaultdict(set)
+    experts = progress_along(episode.reference_path, places)
+    for place, phrase in zip(experts, episode.reference_phrases, strict=True):
+        true_at[place].add(phrase)
+    agents = progress_along(run.path, places)
+    return sum(phrase in true_at[place] for place, phrase in zip(agents, run.phrases, strict=True))

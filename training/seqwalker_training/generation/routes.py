@@ -65,9 +65,17 @@ class RouteMaker:
             if self._rng.random() < 0.08:
                 walk = self._drive(walk, [self._narrator.say("stay")], walk.legs[-1].end)
             path, phrases = zip(*walk.steps, (walk.pose.xy, len(walk.legs) - 1), strict=True)
-            scene = f"house:{self._house.seed}"
             return Episode(
-                episode_id, scene, start, walk.legs, walk.goals, walk.shortest_m, path, phrases
+                id=episode_id,
+                trajectory_id=episode_id,
+                scene=f"house:{self._house.seed}",
+                start=start,
+                instruction=" ".join(leg.text for leg in walk.legs),
+                goals=tuple((x, y, start.z) for x, y in walk.goals),
+                shortest_m=walk.shortest_m,
+                reference_path=tuple((x, y, start.z) for x, y in path),
+                legs=walk.legs,
+                reference_phrases=phrases,
             )
 
     def _start(self) -> Pose:

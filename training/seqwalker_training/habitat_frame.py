@@ -1,0 +1,39 @@
+"""Habitat's frame (Y up, forward -Z), which files use, to and from the floor plan's."""
+
+import math
+from collections.abc import Iterable
+from typing import Annotated
+
+from pydantic import Field, FiniteFloat
+
+from seqwalker.geometry import Pose, wrap
+from seqwalker_training.episodes import Position, Route
+
+_Metres = Annotated[FiniteFloat, Field(ge=-1e9, le=1e9)]
+"""Bounded, so that no distance overflows."""
+Vector = tuple[_Metres, _Metres, _Metres]
+Quaternion = tuple[FiniteFloat, FiniteFloat, FiniteFloat, FiniteFloat]
+
+
+def to_vector(position: Position) -> Vector:
+    x, y, z = position
+    return round(x, 3), round(z, 3), round(-y, 3)
+
+
+def to_position(vector: Vector) -> Position:
+    return vector[0], -vector[2], vector[1]
+
+
+def to_route(vectors: Iterable[Vector]) -> Route:
+    return tuple(map(to_position, vectors))
+
+
+def to_quaternion(pose: Pose) -> Quaternion:
+    """Habitat's unturned agent faces -Z, which is the floor plan's +y."""
+    half = wrap(pose.yaw_rad - math.pi / 2) / 2
+    return 0.0, round(math.sin(half), 6), 0.0, round(math.cos(half), 6)
+
+
+def to_pose(vector: Vector, rotation: Quaternion) -> Pose:
+    x, y, z = to_position(vector)
+    return Pose(x, y, math.pi / 2, z).turned(2 * math.atan2(rotation[1], rotation[3]))
