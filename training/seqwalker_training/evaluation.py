@@ -12,12 +12,14 @@ from seqwalker.actions import Action
 from seqwalker.agent import make_agent
 from seqwalker.config import Config
 from seqwalker.errors import InputError
+from seqwalker.reading import read_instruction
 from seqwalker.record import RunRecord
 from seqwalker.sim.drive import drive
 from seqwalker.sim.mesh import MeshSimulator, load_scene
 from seqwalker.sim.protocol import Simulator
 from seqwalker.storage import replacing
-from seqwalker_training.episode_file import content_hash, read_episodes
+from seqwalker_training.drivable import require_drivable
+from seqwalker_training.episode_file import blaming, content_hash, read_episodes
 from seqwalker_training.metrics import Distance, Trajectory, score
 from seqwalker_training.summary import summarise
 
@@ -33,6 +35,10 @@ def evaluate(
     episodes = read_episodes(episode_file)
     if swap and len(episodes) < 2:
         raise InputError("swapping instructions needs at least two episodes")
+    require_drivable(episodes, episode_file, config, progress)
+    for episode in episodes:
+        with blaming(episode, episode_file):
+            read_instruction(episode.instruction, config)
     shift = len(episodes) // 2 if swap else 0
     out.mkdir(parents=True, exist_ok=True)
     agent, scores, counts = make_agent(config), [], []

@@ -16,6 +16,7 @@ from seqwalker.config import Config
 from seqwalker.geometry import Array
 from seqwalker.planning.checkpoint import save_policy
 from seqwalker.planning.policy import Policy
+from seqwalker_training.drivable import require_drivable, require_teachable
 from seqwalker_training.episode_file import content_hash, read_episodes
 from seqwalker_training.episodes import Episode
 from seqwalker_training.imitation.collect import collect
@@ -32,6 +33,8 @@ TEACHER_FORCED_ROUNDS = 2
 def train(episode_file: Path, config: Config, out: Path, progress: Progress) -> Path:
     """Train into `out`, or go on with the run that is there. Returns the checkpoint's path."""
     episodes, plan = read_episodes(episode_file), config.training
+    require_drivable(episodes, episode_file, config, progress)
+    require_teachable(episodes, episode_file)
     texts = {text for episode in episodes for text in _texts(episode, config)}
     tokens = dict(sorted(encode_texts(texts, config, out / "texts", progress).items()))
     text_index = {text: n for n, text in enumerate(tokens)}
