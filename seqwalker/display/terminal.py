@@ -1,10 +1,12 @@
-"""Live progress on standard error."""
+"""Live progress on standard error, and tables on standard output."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 
+from rich import box
 from rich.console import Console
 from rich.progress import MofNCompleteColumn, Progress
+from rich.table import Column, Table
 from rich.text import Text
 
 Report = Callable[[int, int | None, str, str], None]
@@ -14,6 +16,15 @@ Report = Callable[[int, int | None, str, str], None]
 def console() -> Console:
     """It reads no markup, so that users' text stays text."""
     return Console(stderr=True, markup=False, highlight=False, emoji=False, log_path=False)
+
+
+def print_table(heads: Sequence[str], rows: Iterable[Sequence[str]]) -> None:
+    """Names in the first column, and figures in the rest."""
+    figures = (Column(head, justify="right", overflow="fold") for head in heads[1:])
+    table = Table(heads[0], *figures, box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False)
+    for row in rows:
+        table.add_row(*row)
+    Console(markup=False, highlight=False, emoji=False).print(table)
 
 
 @contextmanager

@@ -1,0 +1,72 @@
+"""Score trajectories that any agent left in a file. With no simulator, distances are straight."""
+
+import json
+import math
+from collections.abc import Mapping, Sequence
+from dataclasses import asdict, dataclass
+from pathlib import Path
+
+from seqwalker.errors import InputError
+from seqwalker.storage import replacing
+from seqwalker_training.episode_file import content_hash, read_episodes, require_goals
+from seqwalker_training.episodes import Route
+from seqwalker_training.metrics import Score, Trajectory, score
+from seqwalker_training.route_files import read_trajectories, with_references
+from seqwalker_training.summary import ratio, summarise
+from seqwalker_training.tour_file import Tour, read_tours, split_of
+from seqwalker_training.warping import ndtw
+
+
+@dataclass(frozen=True)
+class Results:
+    figures: dict[str, float]
+    scores: dict[str, Score]
+    """By episode id."""
+    episodes_sha256: str
+
+    def as_json(self) -> str:
+        notes = {"distances": "straight_line", "episodes_sha256": self.episodes_sha256}
+        return json.dumps({**self.figures, **notes}, indent=1)
+
+    def write_scores(self, path: Path) -> None:
+        lines = (json.dumps({"episode_id": key, **asdict(one)}) for key, one in self.scores.items())
+        with replacing(path) as scratch:
+            scratch.write_text("\n".join(lines) + "\n", encoding="utf-8")
+
+
+def score_files(
+    episode_file: Path,
+    trajectory_file: Path,
+    reference_file: Path | None = None,
+    tour_file: Path | None = None,
+    split: str | None = None,
+) -> Results:
+    """Scores the episodes that have a trajectory, and counts the rest."""
+    known = {episode.id: episode for episode in read_episodes(episode_file)}
+    paths = read_trajectories(trajectory_file, known)
+    driven = [episode for episode in known.values() if episode.id in paths]
+    require_goals(driven, episode_file)
+    if reference_file:
+        driven = with_references(driven, reference_file)
+        known |= {episode.id: episode for episode in driven}
+    tours = read_tours(tour_file, known, split or split_of(episode_file)) if tour_file else []
+    for episode in (episode for tour in tours for episode in tour):
+        if episode.id not in paths:
+            raise InputError(
+                f"trajectory file {trajectory_file} lacks a tour's episode {episode.id}"
+            )
+        if episode.waypoints_only:
+            raise InputError(f"t-nDTW needs --reference: {episode_file} has only waypoints")
+
+    scores = {one.id: score(one, Trajectory(paths[one.id]), math.dist) for one in driven}
+    figures = summarise(list(scores.values())) | {"without_trajectory": len(known) - len(driven)}
+    if tours:
+        figures |= {"tours": len(tours), **t_ndtw(tours, paths)}
+    return Results(figures, scores, content_hash(episode_file))
+
+
+def t_ndtw(tours: Sequence[Tour], paths: Mapping[str, Route]) -> dict[str, float]:
+    """IVLN's mean, in which a tour weighs as much as it has joints."""
+    joints = [len(tour) - 1 for tour in tours]
+    values = [ndtw([(paths[one.id], one.reference_path) for one in tour]) for tour in tours]
+    return ratio("t_ndtw", ((n * value, n) for n, value in zip(joints, values, strict=True)))
