@@ -1,0 +1,1 @@
+"""Build the sequential dataset and its tours from other episodes, and describe it."""

@@ -1,0 +1,83 @@
+"""Make one sequential episode of each chain of paths: the paper's SH IR2R-CE construction."""
+
+import math
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from itertools import pairwise
+from pathlib import Path
+
+from seqwalker.errors import InputError
+from seqwalker.geometry import Pose, wrap
+from seqwalker.perception.phrases import cut_phrases
+from seqwalker_training.dataset.alignment import align, poses_along
+from seqwalker_training.dataset.chains import MEET_M, find_chains
+from seqwalker_training.dataset.joining import Join, say_turn
+from seqwalker_training.episode_file import blaming, read_episodes, require_goals
+from seqwalker_training.episodes import Episode, Leg, Route, position_of
+from seqwalker_training.route_files import with_references
+
+
+@dataclass(frozen=True)
+class _Passage:
+    """A source's instruction, or the turn between two of them."""
+
+    text: str
+    path: Route
+    facing: Pose
+    """How a source starts, or how a turn ends."""
+    turn_only: bool = False
+
+
+def read_chains(path: Path, reference_file: Path | None, max_paths: int) -> list[list[Episode]]:
+    """Makes every refusal, so that none comes once stitching has begun."""
+    episodes = read_episodes(path)
+    require_goals(episodes, path)
+    if reference_file:
+        episodes = with_references(episodes, reference_file)
+    for episode in episodes:
+        with blaming(episode, path):
+            cut_phrases(episode.instruction)
+            if episode.source_episode_ids:
+                raise InputError("it is stitched already; give its sources a larger --max-paths")
+            if not episode.reference_path:
+                raise InputError("it has no reference path")
+    if not (chains := find_chains(episodes, max_paths)):
+        raise InputError(f"episode file {path}: no path starts within {MEET_M} m of another's goal")
+    return chains
+
+
+def stitch(chain: Sequence[Episode], join: Join) -> Episode:
+    passages = list(_passages(chain))
+    legs: list[Leg] = []
+    true_phrases: list[int] = []
+    for passage, text in zip(passages, join([one.text for one in passages]), strict=True):
+        more, numbers = align(cut_phrases(text), passage.path, passage.facing)
+        true_phrases += [len(legs) + number for number in numbers]
+        legs += [replace(leg, turn_only=passage.turn_only) for leg in more]
+    gaps_m = (math.dist(a.goals[-1], position_of(b.start)) for a, b in pairwise(chain))
+    return Episode(
+        id="+".join(one.id for one in chain),
+        trajectory_id="+".join(one.trajectory_id for one in chain),
+        scene=chain[0].scene,
+        start=chain[0].start,
+        instruction=" ".join(leg.text for leg in legs),
+        goals=tuple(goal for one in chain for goal in one.goals),
+        success_m=chain[-1].success_m,
+        shortest_m=sum(one.shortest_m for one in chain) + sum(gaps_m),
+        reference_path=tuple(position for one in passages for position in one.path),
+        waypoints_only=any(one.waypoints_only for one in chain),
+        legs=tuple(legs),
+        reference_phrases=tuple(true_phrases),
+        alignment_estimated=True,
+        source_episode_ids=tuple(one.id for one in chain),
+        source_trajectory_ids=tuple(one.trajectory_id for one in chain),
+    )
+
+
+def _passages(chain: Sequence[Episode]) -> Iterator[_Passage]:
+    arrival = chain[0].start
+    for episode in chain:
+        if turn := say_turn(wrap(episode.start.yaw_rad - arrival.yaw_rad)):
+            yield _Passage(turn, (position_of(arrival),), episode.start, turn_only=True)
+        yield _Passage(episode.instruction, episode.reference_path, episode.start)
+        arrival = poses_along(episode.reference_path, episode.start)[-1]
