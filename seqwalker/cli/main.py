@@ -4,7 +4,7 @@ import sys
 
 import typer
 
-from seqwalker.cli import doctor, find, follow, research
+from seqwalker.cli import benchmark, doctor, find, follow, research
 from seqwalker.errors import InputError, one_line_errors
 
 app = typer.Typer(
@@ -12,7 +12,7 @@ app = typer.Typer(
     add_completion=False,
     pretty_exceptions_enable=False,
 )
-dataset = typer.Typer(help="Make episodes.")
+dataset = typer.Typer(help="Make episodes and tours, and describe them.")
 
 # An instruction may open with a bullet, which is no option.
 app.command(context_settings={"ignore_unknown_options": True})(follow.run)
@@ -21,9 +21,13 @@ app.command()(follow.explore)
 app.command()(find.find)
 app.command()(research.train)
 app.command("eval")(research.evaluate)
+app.command()(benchmark.score)
 app.command()(doctor.doctor)
 app.add_typer(dataset, name="dataset")
 dataset.command()(research.generate)
+dataset.command()(benchmark.stitch)
+dataset.command()(benchmark.tours)
+dataset.command()(benchmark.stats)
 
 
 def main() -> None:

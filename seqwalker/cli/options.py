@@ -21,7 +21,9 @@ Overrides = Annotated[
         "--set", metavar="KEY=VALUE", help="Change one setting, as in robot.radius_m=0.2."
     ),
 ]
-Episodes = Annotated[Path, typer.Option(metavar="FILE", help="A file from `dataset generate`.")]
+Episodes = Annotated[
+    Path, typer.Option(metavar="FILE", help="An episode file, in VLN-CE's layout.")
+]
 OutFolder = Annotated[Path, typer.Option(metavar="DIR", help="Where the results go.")]
 Scene = Annotated[str, typer.Option(metavar="house:SEED|FILE.glb")]
 Start = Annotated[str, typer.Option(metavar="X,Y,YAW_DEG", help="By default, in open space.")]
