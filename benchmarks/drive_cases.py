@@ -20,6 +20,7 @@ from seqwalker.cli.options import Overrides
 from seqwalker.config import load_config
 from seqwalker.mapping.map_file import has_map, load_map, save_map
 from seqwalker.mapping.scene_map import SceneMap
+from seqwalker.options import scene_name
 from seqwalker.record import RunRecord
 from seqwalker.sim.drive import drive
 from seqwalker.sim.mesh import MeshSimulator, load_scene
@@ -79,7 +80,7 @@ def explored_map(agent: Agent, simulator: MeshSimulator, scene: str, folder: Pat
         agent.forget_scene()
         run = drive(agent, simulator, "Explore.")
         run.write(folder / "run.json")
-        save_map(agent.mapper.map, folder, agent.config, scene, "map")
+        save_map(agent.mapper.map, folder, agent.config, scene_name(scene), "map")
         print(f"explore {scene}: {run.summary}", flush=True)
     return load_map(folder, agent.config)
 

@@ -124,6 +124,12 @@ def test_a_room_is_found(looker, house, kind):
     assert min(math.dist(r.rect.nearest(xy), xy) for r in plan.rooms if r.kind == kind) < 0.3
 
 
+def test_one_sofa_is_one_place(looker, house):
+    plan, scene_map = house
+    sofa = next(item.rect for item in plan.items if item.kind == "sofa").grown(0.3)
+    assert sum(sofa.contains(place.xy) for place in find(looker, scene_map, "sofa")) == 1
+
+
 def test_the_wrong_colour_or_room_counts_against_a_thing(looker, house):
     plan, scene_map = house
     colour = next(item.colour for item in plan.items if item.kind == "sofa")

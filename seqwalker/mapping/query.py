@@ -1,6 +1,11 @@
 """Ask the map where something is, as `seqwalker find` and the `find` service do."""
 
 from collections.abc import Collection
+from dataclasses import replace
+
+import numpy as np
+from scipy.sparse.csgraph import connected_components
+from scipy.spatial.distance import cdist
 
 from seqwalker.config import Config
 from seqwalker.errors import InputError
@@ -14,6 +19,7 @@ from seqwalker.perception.phrases import cut_phrases
 
 MAX_MISFIT = 3.0
 """A place that fits the qualifiers this much worse than the best one is not what was asked for."""
+TOUCHING_M = 0.6
 
 
 def landmark_of(text: str, names: Collection[str]) -> Landmark:
@@ -34,4 +40,19 @@ def find_places(
         return []
     places = Finder(scene_map, FloorPlan.of(scene_map), lexicon, config).places(landmark)
     found = [place for place in places if place.score >= config.lookup.enough]
-    return [place for place in found if place.misfit <= found[0].misfit + MAX_MISFIT]
+    return _merged([place for place in found if place.misfit <= found[0].misfit + MAX_MISFIT])
+
+
+def _merged(places: list[Place]) -> list[Place]:
+    """A bed is larger than a place. Those that touch are one thing, known by its best."""
+    if not places:
+        return []
+    grounds = [place.points[:, :2] for place in places]
+    gaps_m = np.array([[cdist(one, other).min() for other in grounds] for one in grounds])
+    things: dict[int, list[Place]] = {}
+    for thing, place in zip(connected_components(gaps_m < TOUCHING_M)[1], places, strict=True):
+        things.setdefault(thing, []).append(place)
+    return [
+        replace(parts[0], points=np.vstack([part.points for part in parts]))
+        for parts in things.values()
+    ]
