@@ -87,7 +87,7 @@ class Place:
     """Somewhere that a landmark may be."""
 
     points: Array
-    """N x 3, the best match first."""
+    """N x 3. The first stands for the place."""
     score: float
     """How far it leads the rivals, in logits."""
     merit: float

@@ -9,9 +9,10 @@ from scipy.spatial.distance import cdist
 
 from seqwalker.config import Config
 from seqwalker.errors import InputError
+from seqwalker.geometry import Array
 from seqwalker.language.reader import read_tasks
 from seqwalker.language.tasks import Landmark
-from seqwalker.mapping.finder import Finder
+from seqwalker.mapping.finder import THING_M, Finder
 from seqwalker.mapping.floor_plan import FloorPlan
 from seqwalker.mapping.scene_map import SceneMap
 from seqwalker.messages import Lexicon, Place
@@ -19,7 +20,6 @@ from seqwalker.perception.phrases import cut_phrases
 
 MAX_MISFIT = 3.0
 """A place that fits the qualifiers this much worse than the best one is not what was asked for."""
-TOUCHING_M = 0.6
 
 
 def landmark_of(text: str, names: Collection[str]) -> Landmark:
@@ -44,15 +44,20 @@ def find_places(
 
 
 def _merged(places: list[Place]) -> list[Place]:
-    """A bed is larger than a place. Those that touch are one thing, known by its best."""
+    """A bed is larger than a place. Those within reach of each other are one thing."""
     if not places:
         return []
     grounds = [place.points[:, :2] for place in places]
     gaps_m = np.array([[cdist(one, other).min() for other in grounds] for one in grounds])
     things: dict[int, list[Place]] = {}
-    for thing, place in zip(connected_components(gaps_m < TOUCHING_M)[1], places, strict=True):
+    for thing, place in zip(connected_components(gaps_m < THING_M)[1], places, strict=True):
         things.setdefault(thing, []).append(place)
     return [
-        replace(parts[0], points=np.vstack([part.points for part in parts]))
+        replace(parts[0], points=_from_the_middle(np.vstack([part.points for part in parts])))
         for parts in things.values()
     ]
+
+
+def _from_the_middle(points: Array) -> Array:
+    """The best match is often on a thing's outline, and so on the wall behind it."""
+    return np.asarray(points[cdist(points[:, :2], points[:, :2]).sum(axis=1).argsort()])
