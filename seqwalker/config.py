@@ -151,8 +151,8 @@ class VerificationConfig(Settings):
     order_term: bool = False
     similarity_term: bool = False
     adaptive: bool = True
-    scale: PositiveFloat = 0.2
-    """Multiplies the paper's numbers below, which are CLIP's. SigLIP's cosines are a fifth."""
+    scale: PositiveFloat = 0.4
+    """Multiplies the paper's numbers below, which are CLIP's, to suit the model's cosines."""
     initial: float = 0.30
     minimum: float = 0.05
     decay: NonNegative = 0.01
