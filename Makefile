@@ -1,5 +1,7 @@
 SHELL := bash
 IN_ENV := source scripts/env.sh &&
+# Two files at a time. Each worker holds the models, so more would need more memory.
+PYTEST := OMP_NUM_THREADS=1 pytest -n 2 --dist loadfile
 
 .PHONY: demo sim setup test test-slow lint clean
 
@@ -14,10 +16,10 @@ setup:
 	@scripts/setup.sh
 
 test: lint
-	$(IN_ENV) pytest -m "not slow"
+	$(IN_ENV) $(PYTEST) -m "not slow"
 
 test-slow: setup
-	$(IN_ENV) pytest -m slow
+	$(IN_ENV) $(PYTEST) -m slow
 
 lint: setup
 	$(IN_ENV) ruff check . && ruff format --check .

@@ -150,6 +150,7 @@ def test_a_robot_that_fails_exits_with_1(tmp_path):
     assert result.returncode == 1 and result.stdout.startswith("no_progress")
 
 
+@pytest.mark.slow
 def test_the_shipped_policy_follows_its_own_instructions_and_not_others(tmp_path):
     generate = [
         "dataset",

@@ -105,6 +105,7 @@ def test_it_leaves_a_room_by_its_doorway(agent, room):
     assert 0.2 < simulator.pose.x < 1.5
 
 
+@pytest.mark.slow
 def test_exploring_sees_all_the_floor_of_both_rooms(agent, room):
     assert safely(drive(agent, room(PARTITION | GAP), "Explore.")).status is Status.SUCCEEDED
     plan = FloorPlan.of(agent.mapper.map)

@@ -65,6 +65,7 @@ def test_updates_lower_the_loss(episodes, name, updates):
     assert losses[-1] < (0.4 if name == "default" else 1) * losses[0]
 
 
+@pytest.mark.slow
 def test_an_interrupted_run_resumes_to_the_same_weights(tmp_path, episodes, monkeypatch):
     path, config = tmp_path / "train.json.gz", learned(overrides=TINY)
     write_episodes(episodes, path)

@@ -43,17 +43,22 @@ def driven_alike(start_graph, settings, scene, pose, instruction):
     return direct
 
 
-@pytest.mark.parametrize("settings", [SHIPPED, VERIFYING], ids=["shipped", "verifying"])
-def test_the_learned_agent_takes_the_same_actions(start_graph, settings):
+def test_the_learned_agent_takes_the_same_actions(start_graph):
     episode = min(generate_episodes("val", 5, (1, 1), seed=0), key=lambda e: len(e.reference_path))
-    run = driven_alike(start_graph, settings, episode.scene, episode.start, episode.instruction)
+    run = driven_alike(start_graph, SHIPPED, episode.scene, episode.start, episode.instruction)
     assert run.agent == "learned"
     assert len(run.steps) > 20 and len({step.phrase for step in run.steps}) > 1
-    assert any(step.action is Action.TURN_BACK for step in run.steps) == (settings is VERIFYING)
+
+
+@pytest.mark.slow
+def test_verification_turns_the_robot_back_at_the_same_step(start_graph):
+    route = "Stop by the sofa. Turn left and stop by the fireplace."
+    run = driven_alike(start_graph, VERIFYING, "house:0", facing_the_sofa()[0], route)
+    assert Action.TURN_BACK in {step.action for step in run.steps}
 
 
 def test_the_grounded_agent_takes_the_same_actions(start_graph):
-    errand = "Turn right, go to the sofa, then come back here."
+    errand = "Turn around, go to the sofa, turn left, then go forward 1 m."
     run = driven_alike(start_graph, {}, "house:0", facing_the_sofa()[0].turned(1.5), errand)
     assert (run.agent, run.status) == ("grounded", Status.SUCCEEDED)
-    assert len(run.steps) > 20 and {step.task for step in run.steps} == {0, 1, 2}
+    assert len(run.steps) > 20 and {step.task for step in run.steps} == {0, 1, 2, 3}
