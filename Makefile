@@ -1,7 +1,7 @@
 SHELL := bash
 IN_ENV := source scripts/env.sh &&
 # Two files at a time. Each worker holds the models, so more would need more memory.
-PYTEST := OMP_NUM_THREADS=1 pytest -n 2 --dist loadfile
+PYTEST := OMP_NUM_THREADS=1 pytest -n 2 --dist loadfile --no-loadscope-reorder
 
 .PHONY: demo sim setup test test-slow lint clean
 

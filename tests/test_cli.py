@@ -119,6 +119,7 @@ def turn_left(tmp_path, *options, agent, tasks):
     assert imageio_ffmpeg.count_frames_and_secs(tmp_path / "out/run.mp4")[0] >= len(run["steps"])
 
 
+@pytest.mark.slow
 def test_the_learned_agent_runs_on_request_with_predicted_labels(tmp_path):
     turn_left(tmp_path, *LEARNED, agent="learned", tasks=[])
 
