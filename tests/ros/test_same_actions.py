@@ -48,12 +48,15 @@ def test_the_learned_agent_takes_the_same_actions(start_graph):
     run = driven_alike(start_graph, SHIPPED, episode.scene, episode.start, episode.instruction)
     assert run.agent == "learned"
     assert len(run.steps) > 20 and len({step.phrase for step in run.steps}) > 1
+    assert Action.TURN_BACK not in {step.action for step in run.steps}
 
 
 @pytest.mark.slow
 def test_verification_turns_the_robot_back_at_the_same_step(start_graph):
     route = "Stop by the sofa. Turn left and stop by the fireplace."
     run = driven_alike(start_graph, VERIFYING, "house:0", facing_the_sofa()[0], route)
+    assert run.agent == "learned"
+    assert len(run.steps) > 20 and len({step.phrase for step in run.steps}) > 1
     assert Action.TURN_BACK in {step.action for step in run.steps}
 
 
