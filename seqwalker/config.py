@@ -27,6 +27,7 @@ Fraction = Annotated[float, Field(ge=0, le=1)]
 NonNegative = Annotated[float, Field(ge=0)]
 Channels = Annotated[int, Field(gt=0, multiple_of=4)]
 Pixels = Annotated[int, Field(ge=16, le=2048)]
+UserPath = Annotated[Path, AfterValidator(Path.expanduser)]
 
 
 class Settings(BaseModel):
@@ -34,8 +35,20 @@ class Settings(BaseModel):
 
 
 class SceneConfig(Settings):
+    simulator: Literal["mesh", "habitat"] = "mesh"
+    folder: UserPath = Path()
+    """Scene files are named relative to this, as R2R's `mp3d/ID/ID.glb` are."""
     floor_m: float | None = None
-    """The height of the simulated robot's floor. If unset, the lowest large level that faces up."""
+    """The height of the mesh simulator's floor. If unset, the lowest large level that faces up."""
+
+
+class HabitatConfig(Settings):
+    python: UserPath | None = None
+    """An interpreter that has habitat-sim, which seldom fits beside ROS and torch."""
+    dataset_config: UserPath | None = None
+    """A `.scene_dataset_config.json`. If unset, the one in the scene's folder or its parent."""
+    gpu: Annotated[int, Field(ge=-1)] = 0
+    """The CUDA device that renders; -1 takes any EGL device, such as Mesa's on a CPU."""
 
 
 class RobotConfig(Settings):
@@ -128,7 +141,7 @@ class PolicyConfig(Settings):
 
 
 class PlannerConfig(Settings):
-    checkpoint: Annotated[Path, AfterValidator(Path.expanduser)] | None = None
+    checkpoint: UserPath | None = None
     """The shipped weights, if unset."""
     temperature: NonNegative = 0.5
     """Of action sampling; 0 takes the argmax, which can get stuck."""
@@ -217,6 +230,13 @@ class GroundedConfig(Settings):
     """Enough to search a large house."""
 
 
+class EvaluationConfig(Settings):
+    steps_per_task: PositiveInt = 250
+    """An episode is cut off after this many steps for each of its goals. R2R-CE allows 500."""
+    survey_m: Annotated[float, Field(ge=0.5)] = 2.0
+    """A known map is made from all round, at points this far apart: at least one in each room."""
+
+
 class TrainingConfig(Settings):
     seed: Annotated[int, Field(ge=0)] = 0
     rounds: PositiveInt = 20
@@ -247,6 +267,7 @@ class TrainingConfig(Settings):
 class Config(Settings):
     device: Literal["cpu", "cuda"] = "cpu"
     scene: SceneConfig = SceneConfig()
+    habitat: HabitatConfig = HabitatConfig()
     robot: RobotConfig = RobotConfig()
     camera: CameraConfig = CameraConfig()
     perception: PerceptionConfig = PerceptionConfig()
@@ -256,6 +277,7 @@ class Config(Settings):
     verification: VerificationConfig = VerificationConfig()
     lookup: LookupConfig = LookupConfig()
     grounded: GroundedConfig = GroundedConfig()
+    evaluation: EvaluationConfig = EvaluationConfig()
     training: TrainingConfig = TrainingConfig()
     agent: AgentName = Field(
         default_factory=lambda rest: (

@@ -11,6 +11,11 @@ from seqwalker.errors import InputError
 
 Array = NDArray[Any]
 Point = tuple[float, float]
+Position = tuple[float, float, float]
+"""In the floor-plan frame: x, y and height, in metres."""
+
+SAME_FLOOR_M = 0.75
+"""More than a sunken room, and much less than a storey."""
 
 
 def wrap(angle_rad: float) -> float:
@@ -30,6 +35,10 @@ class Pose:
     @property
     def xy(self) -> Point:
         return self.x, self.y
+
+    @property
+    def position(self) -> Position:
+        return self.x, self.y, self.z
 
     def advanced(self, distance_m: float) -> Self:
         return replace(

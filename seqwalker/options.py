@@ -14,16 +14,17 @@ AgentName = Literal["learned", "grounded"]
 
 
 def parse_start(text: str) -> Pose | None:
-    """`X,Y,YAW_DEG`. An empty text leaves the choice to the simulator."""
+    """`X,Y,YAW_DEG`, and `,Z` to choose a floor. An empty text leaves it all to the simulator."""
     if not text:
         return None
     try:
-        x, y, yaw_deg = map(float, text.split(","))
+        numbers = [float(part) for part in text.split(",")]
     except ValueError:
-        x = y = yaw_deg = math.nan
-    if not math.isfinite(x + y + yaw_deg):
-        raise InputError(f"the start {text!r} is not three numbers, X,Y,YAW_DEG")
-    return Pose(x, y, 0).turned(math.radians(yaw_deg))
+        numbers = []
+    if len(numbers) not in (3, 4) or not math.isfinite(sum(numbers)):
+        raise InputError(f"the start {text!r} is not three numbers, X,Y,YAW_DEG, or those and Z")
+    x, y, yaw_deg, *z = numbers
+    return Pose(x, y, 0, *z).turned(math.radians(yaw_deg))
 
 
 def scene_name(scene: str) -> str:

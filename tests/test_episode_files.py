@@ -6,7 +6,6 @@ import pytest
 
 from seqwalker.errors import InputError
 from seqwalker_training.episode_file import content_hash, read_episodes, write_episodes
-from seqwalker_training.episodes import position_of
 from seqwalker_training.route_files import with_references
 from vlnce import episode_file, record, write
 
@@ -30,7 +29,7 @@ def test_ids_may_be_strings_and_the_vocabulary_is_ignored(tmp_path):
 
 def test_heights_and_the_radius_are_read_and_written(tmp_path):
     [episode] = read_episodes(episode_file(tmp_path, UPSTAIRS))
-    assert (position_of(episode.start), episode.goals) == ((1, -2, 0.2), ((1, 6, 3.1),))
+    assert (episode.start.position, episode.goals) == ((1, -2, 0.2), ((1, 6, 3.1),))
     assert (episode.success_m, episode.waypoints_only) == (3, True)
     write_episodes([episode], tmp_path / "again.json")
     assert read_episodes(tmp_path / "again.json") == [episode]

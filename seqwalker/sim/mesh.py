@@ -11,13 +11,13 @@ import numpy as np
 from seqwalker.actions import Action, Motion
 from seqwalker.config import Config
 from seqwalker.errors import InputError
-from seqwalker.geometry import Array, Frame, Intrinsics, Point, Pose
+from seqwalker.geometry import Array, Frame, Intrinsics, Pose, Position
 from seqwalker.mount import camera_to_base
 from seqwalker.sim.expert import expert_action, step_samples_m
 from seqwalker.sim.gltf import read_glb
 from seqwalker.sim.house.build import build_scene
 from seqwalker.sim.house.generate import generate_house
-from seqwalker.sim.navgrid import NavGrid
+from seqwalker.sim.navgrid import CELL_M, NavGrid
 from seqwalker.sim.render import Renderer
 from seqwalker.sim.scene import Scene
 
@@ -25,10 +25,10 @@ MIN_START_AREA_M2 = 1.0
 """Less free floor than this is the hollow inside of a wall or a cupboard."""
 
 
-def load_scene(name: str) -> Scene:
-    """`house:SEED`, or the path of a GLB file."""
+def load_scene(name: str, folder: Path = Path()) -> Scene:
+    """`house:SEED`, or the path of a GLB file from `folder`."""
     if not name.startswith("house:"):
-        return read_glb(Path(name).expanduser())
+        return read_glb(folder / Path(name).expanduser())
     seed = name.removeprefix("house:")
     if not re.fullmatch(r"[0-9]{1,18}", seed):
         raise InputError(f"scene {name}: the seed must be a whole number, as in house:7")
@@ -86,11 +86,19 @@ class MeshSimulator:
             return self._return_to(motion.return_to)
         return False
 
-    def geodesic_m(self, start: Point, goal: Point) -> float:
-        return float(self.grid.read(self.grid.distances(goal), start))
+    def geodesic_m(self, start: Position, goal: Position) -> float:
+        return float(self.grid.read(self.grid.distances(goal[:2]), start[:2]))
 
-    def expert_action(self, goal: Point) -> Action:
-        return expert_action(self.grid, self._robot, self.pose, goal)
+    def expert_action(self, goal: Position) -> Action:
+        return expert_action(self.grid, self._robot, self.pose, goal[:2])
+
+    def floor_points(self) -> Array:
+        regions = self.grid.read(self.grid.regions, self.grid.free_points)
+        roomy = np.bincount(regions)[regions] * CELL_M**2 >= MIN_START_AREA_M2
+        return np.insert(self.grid.free_points[roomy], 2, self.grid.floor_m, axis=1)
+
+    def close(self) -> None:
+        """It holds nothing but memory."""
 
     def _return_to(self, target: Pose) -> bool:
         dx, dy = target.x - self.pose.x, target.y - self.pose.y

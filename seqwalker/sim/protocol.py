@@ -3,10 +3,12 @@
 from typing import Protocol
 
 from seqwalker.actions import Action, Motion
-from seqwalker.geometry import Frame, Point, Pose
+from seqwalker.geometry import Array, Frame, Pose, Position
 
 
-class Simulator(Protocol):
+class Body(Protocol):
+    """A simulated robot, as the expert and the baselines move it."""
+
     @property
     def pose(self) -> Pose:
         """Where the robot stands."""
@@ -14,14 +16,24 @@ class Simulator(Protocol):
     def reset(self, start: Pose | None = None) -> None:
         """Place the robot, in open space by default. Raises `InputError` where it cannot stand."""
 
-    def observe(self) -> Frame:
-        """What the robot senses now."""
-
     def move(self, motion: Motion) -> bool:
         """Carry out a motion, and say whether the robot collided."""
 
-    def geodesic_m(self, start: Point, goal: Point) -> float:
+    def expert_action(self, goal: Position) -> Action:
+        """The next action on a short, safe path to the goal; a stop if none brings it nearer."""
+
+
+class Simulator(Body, Protocol):
+    """`copy.copy` gives another robot in the same scene, which lasts until either is closed."""
+
+    def observe(self) -> Frame:
+        """What the robot senses now."""
+
+    def geodesic_m(self, start: Position, goal: Position) -> float:
         """The length of the robot's shortest path; infinite if there is none."""
 
-    def expert_action(self, goal: Point) -> Action:
-        """The next action on a short, safe path to the goal."""
+    def floor_points(self) -> Array:
+        """N x 3, at most 0.1 m apart, wherever the robot can stand on any floor."""
+
+    def close(self) -> None:
+        """Release the scene."""

@@ -2,25 +2,23 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
+from contextlib import closing
 from pathlib import Path
 
 from rich.progress import Progress
 
 from seqwalker.config import Config
 from seqwalker.errors import InputError
-from seqwalker.sim.mesh import MeshSimulator, load_scene
+from seqwalker.geometry import SAME_FLOOR_M
+from seqwalker.sim.opening import open_simulator
 from seqwalker_training.episode_file import blaming, require_goals
-from seqwalker_training.episodes import Episode, position_of
-
-SAME_FLOOR_M = 0.5
-"""More than a step or a sunken room, and much less than a storey."""
+from seqwalker_training.episodes import Episode
 
 
 def require_drivable(
     episodes: Sequence[Episode], path: Path, config: Config, progress: Progress
 ) -> None:
-    """Each episode has a goal and a scene, starts where the robot fits, and keeps to its floor."""
-    require_goals(episodes, path)
+    """Each episode has a scene, and starts where the robot fits."""
     scenes: defaultdict[str, list[Episode]] = defaultdict(list)
     for episode in episodes:
         scenes[episode.scene].append(episode)
@@ -28,11 +26,13 @@ def require_drivable(
     try:
         for scene, in_scene in scenes.items():
             with blaming(in_scene[0], path):
-                simulator = MeshSimulator(load_scene(scene), config, colour=False)
-            for episode in in_scene:
-                with blaming(episode, path):
-                    _require_floor(episode, simulator.grid.floor_m)
-                    simulator.reset(episode.start)
+                simulator = open_simulator(scene, config, colour=False)
+            with closing(simulator):
+                for episode in in_scene:
+                    with blaming(episode, path):
+                        if config.scene.simulator == "mesh":
+                            _require_floor(episode, simulator.pose.z)
+                        simulator.reset(episode.start)
             progress.advance(bar)
     finally:
         progress.remove_task(bar)  # So that a refusal stands alone on its line.
@@ -40,6 +40,7 @@ def require_drivable(
 
 def require_teachable(episodes: Sequence[Episode], path: Path) -> None:
     """The expert teaches phrase by phrase, and allows for each the steps that it took itself."""
+    require_goals(episodes, path)
     for episode in episodes:
         if not episode.legs or episode.waypoints_only:
             raise InputError(
@@ -49,6 +50,7 @@ def require_teachable(episodes: Sequence[Episode], path: Path) -> None:
 
 
 def _require_floor(episode: Episode, floor_m: float) -> None:
-    for *_, z in (position_of(episode.start), *episode.goals, *episode.reference_path):
+    """The mesh simulator has one floor."""
+    for *_, z in (episode.start.position, *episode.goals, *episode.reference_path):
         if abs(z - floor_m) > SAME_FLOOR_M:
             raise InputError(f"it reaches a height of {z:.1f} m, off the floor at {floor_m:g} m")

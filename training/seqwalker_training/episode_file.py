@@ -11,7 +11,7 @@ from typing import Annotated, Literal, Self
 from pydantic import BaseModel, Field, model_validator
 
 from seqwalker.errors import InputError
-from seqwalker_training.episodes import SUCCESS_M, Episode, Leg, position_of
+from seqwalker_training.episodes import SUCCESS_M, Episode, Leg
 from seqwalker_training.habitat_frame import (
     Quaternion,
     Vector,
@@ -47,7 +47,7 @@ class _Phrase(BaseModel):
     def of(cls, leg: Leg) -> Self:
         return cls(
             text=leg.text,
-            end_position=to_vector(position_of(leg.end)),
+            end_position=to_vector(leg.end.position),
             end_rotation=to_quaternion(leg.end),
             turn_only=leg.turn_only,
         )
@@ -91,7 +91,7 @@ class _Episode(BaseModel):
             episode_id=episode.id,
             trajectory_id=episode.trajectory_id,
             scene_id=episode.scene,
-            start_position=to_vector(position_of(episode.start)),
+            start_position=to_vector(episode.start.position),
             start_rotation=to_quaternion(episode.start),
             info=_Info(geodesic_distance=round(episode.shortest_m, 2)),
             goals=goals[-1:],

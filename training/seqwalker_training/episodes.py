@@ -2,10 +2,8 @@
 
 from dataclasses import dataclass
 
-from seqwalker.geometry import Pose
+from seqwalker.geometry import Pose, Position
 
-Position = tuple[float, float, float]
-"""In the floor-plan frame: x, y and height, in metres."""
 Route = tuple[Position, ...]
 
 SUCCESS_M = 1.5
@@ -48,7 +46,3 @@ class Episode:
     source_episode_ids: tuple[str, ...] = ()
     source_trajectory_ids: tuple[str, ...] = ()
     """What a stitched episode was made of, in order."""
-
-
-def position_of(pose: Pose) -> Position:
-    return pose.x, pose.y, pose.z

@@ -69,7 +69,7 @@ def evaluate(
 
 
 def geodesic(simulator: Simulator) -> Distance:
-    return lambda position, goal: simulator.geodesic_m(position[:2], goal[:2])
+    return lambda position, goal: simulator.geodesic_m(position, goal)
 
 
 def _counts(run: RunRecord) -> dict[str, int]:

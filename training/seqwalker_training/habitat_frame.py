@@ -6,8 +6,8 @@ from typing import Annotated
 
 from pydantic import Field, FiniteFloat
 
-from seqwalker.geometry import Pose, wrap
-from seqwalker_training.episodes import Position, Route
+from seqwalker.geometry import Pose, Position, wrap
+from seqwalker_training.episodes import Route
 
 _Metres = Annotated[FiniteFloat, Field(ge=-1e9, le=1e9)]
 """Bounded, so that no distance overflows."""

@@ -8,8 +8,9 @@ from itertools import pairwise
 from typing import Self
 
 from seqwalker.actions import Status
+from seqwalker.geometry import Position
 from seqwalker.record import RunRecord
-from seqwalker_training.episodes import Episode, Position, Route, position_of
+from seqwalker_training.episodes import Episode, Route
 from seqwalker_training.warping import ndtw, progress_along, without_repeats
 
 STEPS_A_TASK = 250
@@ -89,7 +90,7 @@ def score(episode: Episode, run: Trajectory, distance_m: Distance) -> Score:
         steps=len(run.path),
         steps_on_phrase=_steps_on_phrase(episode, run),
         unreachable=not math.isfinite(errors_m[-1] + shortest_m),
-        starts_at_goal=distance_m(position_of(episode.start), goal) <= radius_m,
+        starts_at_goal=distance_m(episode.start.position, goal) <= radius_m,
     )
 
 

@@ -3,8 +3,8 @@
 import math
 
 from seqwalker.actions import Action
-from seqwalker.geometry import wrap
-from seqwalker.sim.protocol import Simulator
+from seqwalker.geometry import SAME_FLOOR_M, wrap
+from seqwalker.sim.protocol import Body
 from seqwalker_training.episodes import Leg
 
 ARRIVED_M = 0.45
@@ -14,18 +14,19 @@ SLACK = 2.0
 """A learner may end a leg this many times farther off than the expert would."""
 
 
-def is_done(simulator: Simulator, leg: Leg, slack: float = 1.0) -> bool:
+def is_done(body: Body, leg: Leg, slack: float = 1.0) -> bool:
     if leg.turn_only:
-        return abs(wrap(leg.end.yaw_rad - simulator.pose.yaw_rad)) <= FACING_RAD * slack
-    return math.dist(simulator.pose.xy, leg.end.xy) <= ARRIVED_M * slack
+        return abs(wrap(leg.end.yaw_rad - body.pose.yaw_rad)) <= FACING_RAD * slack
+    same_floor = abs(body.pose.z - leg.end.z) <= SAME_FLOOR_M
+    return same_floor and math.dist(body.pose.xy, leg.end.xy) <= ARRIVED_M * slack
 
 
-def expert_action(simulator: Simulator, leg: Leg) -> Action:
+def expert_action(body: Body, leg: Leg) -> Action:
     """A stop means that the leg is done."""
-    if is_done(simulator, leg):
+    if is_done(body, leg):
         return Action.STOP
     if leg.turn_only:
         # Either way will do for turning around, so the choice is made one that can be learned.
-        turn_rad = wrap(leg.end.yaw_rad - simulator.pose.yaw_rad)
+        turn_rad = wrap(leg.end.yaw_rad - body.pose.yaw_rad)
         return Action.TURN_RIGHT if -0.75 * math.pi < turn_rad < 0 else Action.TURN_LEFT
-    return simulator.expert_action(leg.end.xy)
+    return body.expert_action(leg.end.position)

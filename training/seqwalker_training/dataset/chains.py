@@ -7,7 +7,7 @@ from itertools import cycle, islice
 from scipy.spatial import KDTree
 
 from seqwalker.errors import InputError
-from seqwalker_training.episodes import Episode, position_of
+from seqwalker_training.episodes import Episode
 
 MEET_M = 0.5
 """Two paths join when the first one's goal is this near the second one's start, in 3-D."""
@@ -38,7 +38,7 @@ def find_chains(episodes: Iterable[Episode], max_paths: int) -> list[list[Episod
 
 def _onward(paths: Sequence[Episode]) -> list[list[int]]:
     """For each path, those that start where it ends."""
-    starts = KDTree([position_of(path.start) for path in paths])
+    starts = KDTree([path.start.position for path in paths])
     nearby = starts.query_ball_point([path.goals[-1] for path in paths], MEET_M, return_sorted=True)
     return [
         [n for n in near if paths[n].scene == path.scene]

@@ -13,7 +13,7 @@ from seqwalker_training.dataset.alignment import align, poses_along
 from seqwalker_training.dataset.chains import MEET_M, find_chains
 from seqwalker_training.dataset.joining import Join, say_turn
 from seqwalker_training.episode_file import blaming, read_episodes, require_goals
-from seqwalker_training.episodes import Episode, Leg, Route, position_of
+from seqwalker_training.episodes import Episode, Leg, Route
 from seqwalker_training.route_files import with_references
 
 
@@ -54,7 +54,7 @@ def stitch(chain: Sequence[Episode], join: Join) -> Episode:
         more, numbers = align(cut_phrases(text), passage.path, passage.facing)
         true_phrases += [len(legs) + number for number in numbers]
         legs += [replace(leg, turn_only=passage.turn_only) for leg in more]
-    gaps_m = (math.dist(a.goals[-1], position_of(b.start)) for a, b in pairwise(chain))
+    gaps_m = (math.dist(a.goals[-1], b.start.position) for a, b in pairwise(chain))
     return Episode(
         id="+".join(one.id for one in chain),
         trajectory_id="+".join(one.trajectory_id for one in chain),
@@ -78,6 +78,6 @@ def _passages(chain: Sequence[Episode]) -> Iterator[_Passage]:
     arrival = chain[0].start
     for episode in chain:
         if turn := say_turn(wrap(episode.start.yaw_rad - arrival.yaw_rad)):
-            yield _Passage(turn, (position_of(arrival),), episode.start, turn_only=True)
+            yield _Passage(turn, (arrival.position,), episode.start, turn_only=True)
         yield _Passage(episode.instruction, episode.reference_path, episode.start)
         arrival = poses_along(episode.reference_path, episode.start)[-1]

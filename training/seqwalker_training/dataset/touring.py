@@ -4,7 +4,7 @@ import math
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 
-from seqwalker_training.episodes import Episode, position_of
+from seqwalker_training.episodes import Episode
 from seqwalker_training.tour_file import Tour
 
 
@@ -26,6 +26,6 @@ def make_tours(episodes: Iterable[Episode], max_episodes: int) -> Iterator[Tour]
 def _nearest_first(episodes: Sequence[Episode]) -> list[Episode]:
     ordered, waiting = [episodes[0]], list(episodes[1:])
     while waiting:
-        away_m = [math.dist(ordered[-1].goals[-1], position_of(one.start)) for one in waiting]
+        away_m = [math.dist(ordered[-1].goals[-1], one.start.position) for one in waiting]
         ordered.append(waiting.pop(away_m.index(min(away_m))))
     return ordered

@@ -118,7 +118,7 @@ class RouteMaker:
             door.inside(room, PAST_DOORWAY_M) for door, room in zip(doors, rooms[1:], strict=True)
         ]
         goal = self._spot_by(item, [origin, *ends][-1])
-        shortest_m = self._simulator.geodesic_m(goal, origin)
+        shortest_m = self._simulator.geodesic_m((*goal, 0.0), (*origin, 0.0))
         by_doors_m = np.linalg.norm(
             np.diff([origin, *(d.centre for d in doors), goal], axis=0), axis=1
         )

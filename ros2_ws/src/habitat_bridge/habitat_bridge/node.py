@@ -78,8 +78,8 @@ class BridgeNode(StageNode):
     def _on_expert(
         self, request: ExpertAction.Request, response: ExpertAction.Response
     ) -> ExpertAction.Response:
-        goal = request.goal_x, request.goal_y
-        geodesic_m = self._simulator.geodesic_m(self._simulator.pose.xy, goal)
+        goal = request.goal_x, request.goal_y, request.goal_z
+        geodesic_m = self._simulator.geodesic_m(self._simulator.pose.position, goal)
         return ExpertAction.Response(
             action=self._simulator.expert_action(goal).value, geodesic_m=geodesic_m
         )

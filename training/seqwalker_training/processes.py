@@ -1,0 +1,45 @@
+"""The processes that `torchrun` started. Without it, there is one."""
+
+import os
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from datetime import timedelta
+
+PATIENCE = timedelta(days=7)
+"""A process may wait this long for the others, since scenes differ widely in work."""
+
+
+@dataclass(frozen=True)
+class Processes:
+    rank: int = 0
+    count: int = 1
+
+    @property
+    def leads(self) -> bool:
+        """The one that writes and prints what all have made."""
+        return self.rank == 0
+
+    def wait_for_all(self) -> None:
+        if self.count > 1:
+            from torch import distributed
+
+            distributed.barrier()
+
+
+@contextmanager
+def joined(device: str) -> Iterator[Processes]:
+    """Join the others, each on a GPU of its own if `device` is cuda."""
+    if int(os.environ.get("WORLD_SIZE", 1)) == 1:
+        yield Processes()
+        return
+    import torch
+    from torch import distributed
+
+    if device == "cuda":
+        torch.cuda.set_device(int(os.environ["LOCAL_RANK"]))
+    distributed.init_process_group("nccl" if device == "cuda" else "gloo", timeout=PATIENCE)
+    try:
+        yield Processes(distributed.get_rank(), distributed.get_world_size())
+    finally:
+        distributed.destroy_process_group()
