@@ -4,7 +4,7 @@ import sys
 
 import typer
 
-from seqwalker.cli import benchmark, doctor, find, follow, research
+from seqwalker.cli import benchmark, doctor, evaluate, find, follow, research
 from seqwalker.errors import InputError, one_line_errors
 
 app = typer.Typer(
@@ -20,7 +20,7 @@ app.command(context_settings={"ignore_unknown_options": True})(follow.phrases)
 app.command()(follow.explore)
 app.command()(find.find)
 app.command()(research.train)
-app.command("eval")(research.evaluate)
+app.command("eval")(evaluate.evaluate)
 app.command()(benchmark.score)
 app.command()(doctor.doctor)
 app.add_typer(dataset, name="dataset")

@@ -1,6 +1,5 @@
-"""`seqwalker dataset generate`, `train` and `eval`."""
+"""`seqwalker dataset generate` and `train`."""
 
-import json
 import os
 import re
 from pathlib import Path
@@ -10,7 +9,6 @@ import typer
 
 from seqwalker.cli.options import ConfigName, Episodes, OutFolder, Overrides
 from seqwalker.errors import InputError
-from seqwalker.options import AgentName
 
 
 def generate(
@@ -52,32 +50,3 @@ def train(
     with progress_bars() as progress:
         checkpoint = train_policy(episodes, config, out, progress)
     print(checkpoint)
-
-
-def evaluate(
-    episodes: Episodes,
-    out: OutFolder,
-    agent: Annotated[AgentName, typer.Option(help="Which agent drives.")] = "learned",
-    labels: Annotated[
-        Literal["predicted", "simulator"] | None,
-        typer.Option(help="Where the map's labels come from; the config's choice by default."),
-    ] = None,
-    swap_instructions: Annotated[
-        bool,
-        typer.Option("--swap-instructions", help="A control: give each episode another's text."),
-    ] = False,
-    config_name: ConfigName = "default",
-    overrides: Overrides = None,
-) -> None:
-    """Drive every episode in a file, and print the metrics as JSON."""
-    from seqwalker.config import load_config
-    from seqwalker.display.terminal import progress_bars
-
-    chosen = [f"perception.labels={labels}"] if labels else []
-    config = load_config(config_name, [f"agent={agent}", *(overrides or ()), *chosen])
-
-    from seqwalker_training.evaluation import evaluate as evaluate_agent
-
-    with progress_bars() as progress:
-        metrics = evaluate_agent(episodes, config, out, progress, swap=swap_instructions)
-    print(json.dumps(metrics, indent=1))

@@ -41,6 +41,12 @@ class Perception:
         self._phrase_vectors = cache(lambda: self.model.embed_texts(phrases))
         self._tokens = cache(lambda text: self._encoder.encode([text])[0])
 
+    def look(self, rgb: Array, true_labels: Array | None) -> Sight:
+        """For mapping alone, with no instruction."""
+        if self._labeller:
+            return self._labeller.label(rgb, self.model.embed_image(rgb))
+        return _true_sight(true_labels)
+
     def step(
         self, rgb: Array, true_labels: Array | None, request: StepRequest
     ) -> tuple[Percept, Sight]:
@@ -56,12 +62,7 @@ class Perception:
         def logits() -> Array:
             return self.model.logit_scale * similarities()
 
-        if self._labeller:
-            sight = self._labeller.label(rgb, view())
-        elif true_labels is not None:
-            sight = Sight(true_labels)
-        else:
-            raise InputError("perception.labels is simulator, but the frame has no labels")
+        sight = self._labeller.label(rgb, view()) if self._labeller else _true_sight(true_labels)
         if request.rewind:
             self._selector.rewind()
         phrase = self._selector.select(logits, request.done_probability)
@@ -70,3 +71,9 @@ class Perception:
             return Percept(phrase, tokens), sight
         gated = entropy_gated(logits(), self._config.entropy_threshold_bits)
         return Percept(phrase, tokens, gated, similarities()), sight
+
+
+def _true_sight(true_labels: Array | None) -> Sight:
+    if true_labels is None:
+        raise InputError("perception.labels is simulator, but the frame has no labels")
+    return Sight(true_labels)

@@ -1,0 +1,86 @@
+"""`seqwalker eval`."""
+
+import json
+from importlib.util import find_spec
+from pathlib import Path
+from typing import Annotated, Literal, get_args
+
+import typer
+
+from seqwalker.cli.benchmark import AsJson, Reference, Split
+from seqwalker.cli.options import ConfigName, Episodes, OutFolder, Overrides
+from seqwalker.errors import InputError
+from seqwalker.options import AgentName
+
+
+def evaluate(
+    episodes: Episodes,
+    out: OutFolder,
+    agent: Annotated[
+        Literal["learned", "grounded", "random", "forward", "expert"],
+        typer.Option(help="An agent, or a baseline."),
+    ] = "learned",
+    labels: Annotated[
+        Literal["predicted", "simulator"] | None,
+        typer.Option(help="Where the map's labels come from; the config's choice by default."),
+    ] = None,
+    reference: Reference = None,
+    tours: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="Drive these tours, in IVLN's layout.")
+    ] = None,
+    split: Split = None,
+    maps: Annotated[
+        Literal["episodic", "iterative", "known"] | None,
+        typer.Option(help="What the map holds at each start; iterative with --tours."),
+    ] = None,
+    via: Annotated[
+        Literal["process", "ros"], typer.Option(help="In this process, or through the ROS graph.")
+    ] = "process",
+    swap_instructions: Annotated[
+        bool,
+        typer.Option("--swap-instructions", help="A control: give each episode another's text."),
+    ] = False,
+    config_name: ConfigName = "default",
+    overrides: Overrides = None,
+    as_json: AsJson = False,
+) -> None:
+    """Drive a file's episodes, and score them. The same command resumes a stopped run."""
+    from seqwalker.config import load_config
+    from seqwalker.display.terminal import console, progress_bars
+
+    chosen = [f"agent={agent if agent in get_args(AgentName) else 'learned'}"]
+    chosen += [f"perception.labels={labels}"] if labels else []
+    config = load_config(config_name, [*(overrides or ()), *chosen])
+    if via == "ros" and not find_spec("seqwalker_bringup"):
+        raise InputError("--via ros needs the ROS packages: make setup; source scripts/env.sh")
+
+    from seqwalker_training.evaluation.plan import make_plan
+    from seqwalker_training.evaluation.robot import LocalRobot, OpenRobot
+    from seqwalker_training.evaluation.run import evaluate as run_plan
+    from seqwalker_training.score_table import print_metrics
+
+    plan = make_plan(
+        episodes,
+        config,
+        driver=agent,
+        reference_file=reference,
+        tour_file=tours,
+        split=split,
+        maps=maps,
+        swap=swap_instructions,
+        via=via,
+    )
+    open_robot: OpenRobot = LocalRobot.open
+    if via == "ros":
+        from seqwalker_bringup.graph_robot import GraphRobot
+
+        open_robot = GraphRobot.open
+    with progress_bars() as progress:
+        metrics = run_plan(plan, out.expanduser(), progress, open_robot)
+    if metrics is None:
+        return
+    if as_json:
+        print(json.dumps(metrics, indent=1))
+    else:
+        print_metrics(metrics)
+    console().print(f"see {out / 'report.html'}")
