@@ -18,8 +18,8 @@ from errands import generated_errands
 from seqwalker.agent import Agent, make_agent
 from seqwalker.cli.options import Overrides
 from seqwalker.config import load_config
+from seqwalker.mapping.home_map import HomeMap
 from seqwalker.mapping.map_file import has_map, load_map, save_map
-from seqwalker.mapping.scene_map import SceneMap
 from seqwalker.options import scene_name
 from seqwalker.record import RunRecord
 from seqwalker.sim.drive import drive
@@ -65,7 +65,7 @@ def runs(
         for case in its_cases:
             if not (path := folder / f"{case.id}.json").exists():
                 agent.forget_scene()
-                agent.mapper.map = deepcopy(known) or agent.mapper.map
+                agent.mapper.home = deepcopy(known) or agent.mapper.home
                 simulator.reset(case.start)
                 drive(agent, simulator, case.instruction).write(path)
             run = RunRecord.model_validate_json(path.read_bytes())
@@ -75,12 +75,12 @@ def runs(
             yield case, run
 
 
-def explored_map(agent: Agent, simulator: MeshSimulator, scene: str, folder: Path) -> SceneMap:
+def explored_map(agent: Agent, simulator: MeshSimulator, scene: str, folder: Path) -> HomeMap:
     if not has_map(folder):
         agent.forget_scene()
         run = drive(agent, simulator, "Explore.")
         run.write(folder / "run.json")
-        save_map(agent.mapper.map, folder, agent.config, scene_name(scene), "map")
+        save_map(agent.mapper.home, folder, agent.config, scene_name(scene), "map")
         print(f"explore {scene}: {run.summary}", flush=True)
     return load_map(folder, agent.config)
 

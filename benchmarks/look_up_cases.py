@@ -55,7 +55,7 @@ def main(
     overrides: Overrides = None,
 ) -> None:
     config = load_config(overrides=overrides or ())
-    scene_map = load_map(map_folder, config)
+    scene_map = load_map(map_folder, config).here
     lexicographer = Lexicographer(load_image_text_model(config))
     verdicts = defaultdict(list)
     for case in small_house_cases(folder, "lookup"):

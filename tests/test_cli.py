@@ -10,8 +10,8 @@ import imageio_ffmpeg
 import pytest
 
 from seqwalker.config import load_config
+from seqwalker.mapping.home_map import HomeMap
 from seqwalker.mapping.map_file import FILE_NAME, load_map, save_map
-from seqwalker.mapping.scene_map import SceneMap
 from seqwalker_training.episode_file import read_episodes
 
 COMMAND = Path(sys.executable).with_name("seqwalker")
@@ -96,7 +96,7 @@ def test_a_dry_run_prints_the_tasks_and_what_is_declined_and_writes_nothing(tmp_
 def test_bad_input_gets_one_line(tmp_path, arguments, cause):
     (tmp_path / "junk").write_bytes(b"\xff{junk")
     for folder in ("blank", "broken"):
-        save_map(SceneMap(0.1), tmp_path / folder, load_config(), "house:0", "map")
+        save_map(HomeMap.empty(0.1), tmp_path / folder, load_config(), "house:0", "map")
     (tmp_path / "broken" / FILE_NAME).write_bytes(b"junk")
     result = seqwalker(*arguments, cwd=tmp_path, HF_HUB_OFFLINE="1")
     assert (result.returncode, result.stdout) == (2, "")
@@ -129,7 +129,9 @@ def test_runs_are_grounded_and_the_map_lasts_from_one_command_to_the_next(tmp_pa
         return seqwalker(*arguments, "--map", "map", cwd=tmp_path)
 
     def known_cells():
-        return (load_map(tmp_path / "map", load_config(), "house:0", "map").occupancy > 0).sum()
+        return (
+            load_map(tmp_path / "map", load_config(), "house:0", "map").here.occupancy > 0
+        ).sum()
 
     turn_left(tmp_path, "--map", "map", agent="grounded", tasks=["turn: left 90 degrees"])
     before = known_cells()
@@ -163,10 +165,12 @@ def test_the_shipped_policy_follows_its_own_instructions_and_not_others(tmp_path
     ]
     assert seqwalker(*generate, cwd=tmp_path).returncode == 0
     assert len(read_episodes(tmp_path / "val.json.gz")) == 10
-    evaluate = ["eval", "--episodes=val.json.gz", "--labels=simulator", "--out=out"]
+    evaluate = ["eval", "--episodes=val.json.gz", "--labels=simulator", "--out=out", "--json"]
     own = json.loads(seqwalker(*evaluate, cwd=tmp_path).stdout)
     assert own == json.loads((tmp_path / "out/metrics.json").read_text())
-    swapped = json.loads(seqwalker(*evaluate, "--swap-instructions", cwd=tmp_path).stdout)
+    swapped = json.loads(
+        seqwalker(*evaluate, "--swap-instructions", "--out=swapped", cwd=tmp_path).stdout
+    )
     assert own["labels"] == "simulator"
     assert own["sr"] >= 0.6 and swapped["sr"] < own["sr"] / 2
 

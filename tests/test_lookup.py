@@ -10,8 +10,9 @@ from scipy.spatial.transform import Rotation
 
 from seqwalker.config import load_config
 from seqwalker.geometry import Frame, Intrinsics, Pose
+from seqwalker.mapping.home_map import HomeMap
 from seqwalker.mapping.map_file import load_map, save_map
-from seqwalker.mapping.query import find_places, landmark_of
+from seqwalker.mapping.query import find_on_any_floor, find_places, landmark_of
 from seqwalker.mapping.stage import Mapper
 from seqwalker.perception.looker import Looker
 from seqwalker.sim.house.generate import generate_house
@@ -141,10 +142,18 @@ def test_the_wrong_colour_or_room_counts_against_a_thing(looker, house):
     assert min(wrong) > right + 1
 
 
+def test_a_thing_is_found_from_another_floor(looker, house):
+    home, landmark = HomeMap([house[1]]), landmark_of("sofa", ())
+    home.stand_at(3.0)
+    [(floor, place), *_] = find_on_any_floor(home, landmark, looker.lexicon([landmark]), CONFIG)
+    assert floor is house[1] and floor is not home.here
+    assert place.xy == find(looker, house[1], "sofa")[0].xy
+
+
 def test_a_saved_map_gives_the_same_answers_and_keeps_its_names(looker, house, tmp_path):
     scene_map = replace(house[1], names={"charging corner": (1.0, 2.0, 0.0)})
-    save_map(scene_map, tmp_path, CONFIG, "house:0", "map")
-    loaded = load_map(tmp_path, CONFIG)
+    save_map(HomeMap([scene_map]), tmp_path, CONFIG, "house:0", "map")
+    loaded = load_map(tmp_path, CONFIG).here
     before, after = (find(looker, one, "sofa") for one in (scene_map, loaded))
     assert [(p.xy, p.score) for p in before] == [(p.xy, p.score) for p in after]
     (named,) = find(looker, loaded, "The Charging Corner")

@@ -12,6 +12,7 @@ from scenes import room
 from seqwalker.config import load_config
 from seqwalker.errors import InputError
 from seqwalker.geometry import Frame, Intrinsics, Pose
+from seqwalker.mapping.home_map import HomeMap
 from seqwalker.mapping.map_file import FILE_NAME, load_map, save_map
 from seqwalker.mapping.projection import DepthView
 from seqwalker.mapping.scene_map import FREE, OCCUPIED, UNKNOWN, SceneMap
@@ -150,16 +151,48 @@ def test_a_saved_map_goes_on_as_if_it_had_never_been_saved(tmp_path):
     simulator, config = room(tmp_path, sofa=SOFA)
     kept, loaded = Mapper(config), Mapper(config)
     look(kept, simulator)
-    save_map(kept.map, tmp_path / "map", config, "room.glb", "map")
-    loaded.map = load_map(tmp_path / "map", config, "room.glb", "map")
+    save_map(kept.home, tmp_path / "map", config, "room.glb", "map")
+    loaded.home = load_map(tmp_path / "map", config, "room.glb", "map")
     for mapper in (kept, loaded):
         look(mapper, room(tmp_path)[0], Pose(-1, 1, 0.3))
     assert kept.map.first_cell == loaded.map.first_cell
     assert (kept.map.cells == loaded.map.cells).all()
 
 
+def test_floors_are_kept_apart_and_saved_apart(tmp_path):
+    below, config = room(tmp_path, sofa=SOFA)
+    above, _ = room(tmp_path, lift_m=2.8)
+    mapper = Mapper(config)
+    before = look(mapper, below).crops
+    upstairs = look(mapper, above).crops
+    assert before[:, 1].any() and not upstairs[:, 1].any(), "the sofa is downstairs only"
+    save_map(mapper.home, tmp_path / "map", config, "room.glb", "map")
+    mapper.home = load_map(tmp_path / "map", config, "room.glb", "map")
+    assert mapper.map.floor_m == pytest.approx(2.8)
+    look(mapper, below, Pose(0, 0, math.pi))
+    assert len(mapper.home.floors) == 2
+    assert cell(mapper.map, 2.0, 1.0) == [OCCUPIED, config.map.labels.index("sofa") + 1]
+
+
+@given(st.floats(2.3, 4.5), st.lists(st.floats(0.1, 0.25), min_size=3, max_size=3))
+def test_any_stairs_lead_back_to_the_same_two_floors(storey_m, rises_m):
+    home = HomeMap.empty(0.1)
+
+    def walk(height_m):
+        return [home.stand_at(height_m + 0.04 * math.sin(n)) for n in range(40)]
+
+    visits = [walk(0)]
+    for n, rise_m in enumerate(rises_m):
+        start_m, end_m = (storey_m, 0) if n % 2 else (0, storey_m)
+        for height_m in np.linspace(start_m, end_m, round(storey_m / rise_m)):
+            home.stand_at(height_m)
+        visits.append(walk(end_m))
+    below, above = ({id(floor) for visit in visits[n::2] for floor in visit} for n in (0, 1))
+    assert len(below) == len(above) == 1 and below != above
+
+
 def test_a_map_that_does_not_fit_is_refused_by_name(tmp_path, labelled):
-    save_map(SceneMap(0.1), tmp_path, labelled, "house:1", "map")
+    save_map(HomeMap.empty(0.1), tmp_path, labelled, "house:1", "map")
     coarse = load_config(overrides=["perception.labels=simulator", "map.cell_m=0.2"])
     for whose, name in [
         ((labelled, "house:2", "map"), "scene=house:1"),

@@ -23,12 +23,12 @@ def find(
     from seqwalker.display.map_view import MapView
     from seqwalker.display.terminal import console
     from seqwalker.mapping.map_file import load_map
-    from seqwalker.mapping.query import find_places, landmark_of
+    from seqwalker.mapping.query import find_on_any_floor, landmark_of
 
     config = load_config(config_name, overrides or ())
-    scene_map = load_map(map_folder.expanduser(), config)
-    landmark = landmark_of(read_text(text), scene_map.names)
-    if not scene_map.occupancy.any():
+    home = load_map(map_folder.expanduser(), config)
+    landmark = landmark_of(read_text(text), home.names)
+    if not home.here.occupancy.any():
         raise InputError(f"map {map_folder} is empty: make one with seqwalker explore")
     picture = out.expanduser() / "find.png"
     picture.parent.mkdir(parents=True, exist_ok=True)
@@ -37,16 +37,17 @@ def find(
     from seqwalker.perception.stage import load_image_text_model
 
     lexicon = Lexicographer(load_image_text_model(config)).lexicon([landmark])
-    places = find_places(scene_map, landmark, lexicon, config)
-    view = MapView(scene_map, PICTURE_PIXELS, labelled=False)
-    view.mark_places(str(landmark), places)
+    found = find_on_any_floor(home, landmark, lexicon, config)
+    floor = found[0][0] if found else home.here
+    view = MapView(floor, PICTURE_PIXELS, labelled=False)
+    view.mark_places(str(landmark), [place for its_floor, place in found if its_floor is floor])
     view.image.save(picture)
-    for place in places:
+    for _, place in found:
         x, y, z = place.points[0]
         print(
             f"x={x:.2f} y={y:.2f} z={z:.2f}", "named" if place.named else f"score={place.score:.1f}"
         )
-    if not places:
+    if not found:
         print(f"not_found: nothing in the map matches: {landmark}")
     console().print(f"see {picture}")
-    raise typer.Exit(not places)
+    raise typer.Exit(not found)

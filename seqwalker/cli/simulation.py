@@ -41,7 +41,7 @@ def simulate(
     from seqwalker.sim.drive import drive
 
     agent = make_agent(config)
-    agent.mapper.map = saved or agent.mapper.map
+    agent.mapper.home = saved or agent.mapper.home
     lines = reading.task_lines or reading.phrases
     painter = Painter(lines, config.map.labels, config.perception.labels)
     for declined in reading.itinerary.declined:
@@ -50,7 +50,7 @@ def simulate(
         (out / earlier).unlink(missing_ok=True)
     with ExitStack() as stack:
         if map_folder:
-            stack.callback(save_map, agent.mapper.map, map_folder, *whose)
+            stack.callback(save_map, agent.mapper.home, map_folder, *whose)
         film = stack.enter_context(closing(Video(out / "run.mp4"))) if video else None
         report = stack.enter_context(following(lines))
 

@@ -7,7 +7,7 @@ import numpy as np
 from scipy.ndimage import minimum_filter1d
 
 from seqwalker.config import LookupConfig, MapConfig
-from seqwalker.geometry import Array, Frame, Pose
+from seqwalker.geometry import SAME_FLOOR_M, Array, Frame, Pose
 from seqwalker.mapping.projection import DepthView
 from seqwalker.mapping.scene_map import SceneMap
 from seqwalker.messages import Features
@@ -34,8 +34,10 @@ def remember(
 ) -> None:
     patch_numbers = np.arange(features.textured.size).reshape(features.textured.shape)
     view = DepthView.of(frame, patch_numbers, config.depth_columns)
-    valid = view.depth_m > 0
-    points, patches = view.points()[valid], view.labels[valid]
+    points = view.points()
+    # What shows down a stairwell belongs to another floor.
+    valid = (view.depth_m > 0) & (points[..., 2] > frame.pose.z - SAME_FLOOR_M)
+    points, patches = points[valid], view.labels[valid]
     rays = points - frame.camera_to_world[:3, 3]
     away_m = np.linalg.norm(rays[:, :2], axis=1).clip(LIFT_M)
     height_m = points[:, 2] - frame.pose.z

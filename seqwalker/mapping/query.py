@@ -14,6 +14,7 @@ from seqwalker.language.reader import read_tasks
 from seqwalker.language.tasks import Landmark
 from seqwalker.mapping.finder import THING_M, Finder
 from seqwalker.mapping.floor_plan import FloorPlan
+from seqwalker.mapping.home_map import HomeMap
 from seqwalker.mapping.scene_map import SceneMap
 from seqwalker.messages import Lexicon, Place
 from seqwalker.perception.phrases import cut_phrases
@@ -30,6 +31,14 @@ def landmark_of(text: str, names: Collection[str]) -> Landmark:
         if len(landmarks) == 1:
             return landmarks[0]
     raise InputError(f"{whole[:80]!r} does not name one place")
+
+
+def find_on_any_floor(
+    home: HomeMap, landmark: Landmark, lexicon: Lexicon, config: Config
+) -> list[tuple[SceneMap, Place]]:
+    """Each place with its floor, the best first."""
+    found = [(f, place) for f in home.floors for place in find_places(f, landmark, lexicon, config)]
+    return sorted(found, key=lambda one: -one[1].merit)
 
 
 def find_places(

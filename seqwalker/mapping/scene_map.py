@@ -1,4 +1,4 @@
-"""A grid of what has been seen, which grows as the robot goes."""
+"""A grid of what has been seen of one floor, which grows as the robot goes."""
 
 import math
 from dataclasses import dataclass, field
@@ -31,7 +31,8 @@ class SceneMap:
     witnesses: Array = field(default_factory=lambda: np.zeros((0, 0, 3), np.float32))
     """A point that showed each occupied cell to be so. Seeing past it clears the cell."""
     floor_m: float = 0.0
-    """The height at which the robot last stood."""
+    frames: int = 0
+    """How many frames were mapped. `floor_m` is the mean of the heights that they came from."""
     nearness: Array = field(default_factory=lambda: np.zeros((0, 0), np.float32))
     """One over the least distance from which a vision pass has seen each cell; 0 if none has."""
     things: FeatureLayer = field(default_factory=FeatureLayer)

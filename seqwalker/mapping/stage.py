@@ -4,6 +4,7 @@ import numpy as np
 
 from seqwalker.config import Config
 from seqwalker.geometry import Array, Frame, Pose
+from seqwalker.mapping.home_map import HomeMap
 from seqwalker.mapping.memory import remember
 from seqwalker.mapping.projection import DepthView
 from seqwalker.mapping.scene_map import FREE, OCCUPIED, UNKNOWN, SceneMap, Window
@@ -21,7 +22,12 @@ class Mapper:
         self._config, self._robot, self._lookup = config.map, config.robot, config.lookup
         grounded = config.agent == "grounded"
         self._columns = (config.grounded if grounded else config.map).depth_columns
-        self.map = SceneMap(config.map.cell_m)
+        self.home = HomeMap.empty(config.map.cell_m)
+
+    @property
+    def map(self) -> SceneMap:
+        """Of the floor on which the robot stands."""
+        return self.home.here
 
     def step(self, frame: Frame, labels: Array, features: Features | None = None) -> LocalMap:
         self.add(frame, labels, features)
@@ -31,9 +37,9 @@ class Mapper:
 
     def add(self, frame: Frame, labels: Array | None, features: Features | None) -> None:
         """Without labels, only the occupancy changes."""
-        config, scene, pose = self._config, self.map, frame.pose
+        config, scene, pose = self._config, self.home.stand_at(frame.pose.z), frame.pose
         view = DepthView.of(frame, NO_LABELS if labels is None else labels, self._columns)
-        window, scene.floor_m = scene.window(pose.xy, config.range_m), pose.z
+        window = scene.window(pose.xy, config.range_m)
         points = view.points()
         height_m = points[..., 2] - pose.z
         away_m2 = (points[..., 0] - pose.x) ** 2 + (points[..., 1] - pose.y) ** 2

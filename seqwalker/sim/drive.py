@@ -17,7 +17,7 @@ def drive(
     watch: Callable[[int, Frame, StepRecord], None] | None = None,
 ) -> RunRecord:
     """Follow one instruction from where the robot stands, calling `watch` after each step."""
-    reading, steps = read_instruction(instruction, agent.config, agent.mapper.map.names), []
+    reading, steps = read_instruction(instruction, agent.config, agent.mapper.home.names), []
     agent.begin(reading)
     while True:
         frame = simulator.observe()

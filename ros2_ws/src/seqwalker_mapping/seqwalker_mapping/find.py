@@ -9,8 +9,8 @@ from seqwalker_interfaces.srv import Embed, Find
 
 from seqwalker.errors import InputError
 from seqwalker.language.tasks import Landmark
-from seqwalker.mapping.query import find_places, landmark_of
-from seqwalker.mapping.scene_map import SceneMap
+from seqwalker.mapping.home_map import HomeMap
+from seqwalker.mapping.query import find_on_any_floor, landmark_of
 from seqwalker.messages import Lexicon, Place
 from seqwalker_ros.node import StageNode
 from seqwalker_ros.packing import pack, unpack
@@ -20,8 +20,8 @@ EMBED_TIMEOUT_S = 60.0
 
 
 class FindService:
-    def __init__(self, node: StageNode, scene_map: Callable[[], SceneMap]) -> None:
-        self._node, self._scene_map = node, scene_map
+    def __init__(self, node: StageNode, home: Callable[[], HomeMap]) -> None:
+        self._node, self._home = node, home
         # In the node's default group, a waiting call would hold up the steps and its own answer.
         group = ReentrantCallbackGroup()
         self._embed = node.create_client(Embed, "perception/embed", callback_group=group)
@@ -29,15 +29,15 @@ class FindService:
 
     async def _on_find(self, request: Find.Request, response: Find.Response) -> Find.Response:
         try:
-            landmark = landmark_of(request.text, self._scene_map().names)
+            landmark = landmark_of(request.text, self._home().names)
             lexicon = await self._lexicon(landmark)
         except InputError as error:
             return Find.Response(message=str(error))
-        scene_map = self._scene_map()
-        places = find_places(scene_map, landmark, lexicon, self._node.config)
+        home = self._home()
+        places = [p for _, p in find_on_any_floor(home, landmark, lexicon, self._node.config)]
         if places:
             message = f"found {len(places)} place{'s' * (len(places) > 1)} for: {landmark}"
-        elif len(scene_map.areas.keys):
+        elif len(home.here.areas.keys):
             message = f"nothing in the map matches: {landmark}"
         else:
             message = "the map holds no embeddings to search"

@@ -46,7 +46,7 @@ class MappingNode(StageNode):
         self._answers = self.create_publisher(msg.Surroundings, "surroundings", qos.LATEST)
         self._names = self.create_publisher(msg.PlaceNames, "place_names", qos.LATEST)
         self._views = Views(self, self._frame_id, lambda: self._mapper.map)
-        self._find = FindService(self, lambda: self._mapper.map)
+        self._find = FindService(self, lambda: self._mapper.home)
         self.create_subscription(msg.Sight, "sight", self.while_active(self._take), qos.LATEST)
         self.create_service(srv.SaveMap, "save_map", partial(self._serve, self._save_map))
         self.create_service(srv.LoadMap, "load_map", partial(self._serve, self._load_map))
@@ -83,7 +83,7 @@ class MappingNode(StageNode):
         self._show_map()
 
     def _show_map(self) -> None:
-        self._names.publish(msg.PlaceNames(names=list(self._mapper.map.names)))
+        self._names.publish(msg.PlaceNames(names=list(self._mapper.home.names)))
         self._views.show_map()
 
     def _frame(self, messages: dict[str, Any]) -> Frame:
@@ -100,10 +100,10 @@ class MappingNode(StageNode):
         )
 
     def _save_map(self, folder: Path) -> None:
-        save_map(self._mapper.map, folder, self.config, self._scene, self._frame_id)
+        save_map(self._mapper.home, folder, self.config, self._scene, self._frame_id)
 
     def _load_map(self, folder: Path) -> None:
-        self._mapper.map = load_map(folder, self.config, self._scene, self._frame_id)
+        self._mapper.home = load_map(folder, self.config, self._scene, self._frame_id)
         # The old stage may remember where things were in the old map.
         self._stage = make_stage(self.config, self._mapper)
 

@@ -72,7 +72,7 @@ class Views:
 def _grid(scene_map: SceneMap, header: Header) -> OccupancyGrid:
     height, width = scene_map.occupancy.shape
     x, y = (np.array(scene_map.first_cell) - 0.5) * scene_map.cell_m
-    origin = convert.pose_to_msg(Pose(x, y, 0.0))
+    origin = convert.pose_to_msg(Pose(x, y, 0.0, scene_map.floor_m))
     info = MapMetaData(
         resolution=float(scene_map.cell_m), width=width, height=height, origin=origin
     )
@@ -87,6 +87,7 @@ def _cloud(scene_map: SceneMap, header: Header) -> PointCloud2:
     points = np.zeros((len(labels), len(POINT_FIELDS)), "<u4")
     cells = np.column_stack([columns, rows]) + scene_map.first_cell
     points.view("<f4")[:, :2] = cells * scene_map.cell_m
+    points.view("<f4")[:, 2] = scene_map.floor_m
     points[:, 3] = LABEL_COLOURS[labels] @ np.array([1 << 16, 1 << 8, 1])
     points[:, 4] = labels
     fields = [
