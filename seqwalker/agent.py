@@ -21,6 +21,9 @@ class Agent(Protocol):
     def forget_scene(self) -> None:
         """Start on another home, with an empty map."""
 
+    def look(self, frame: Frame) -> None:
+        """Map a frame while something else moves the robot."""
+
     def begin(self, reading: Reading) -> None:
         """Take an instruction. The map is kept."""
 
@@ -40,6 +43,10 @@ class LearnedAgent:
     def forget_scene(self) -> None:
         self.mapper = Mapper(self.config)
         self._planner.forget_scene()
+
+    def look(self, frame: Frame) -> None:
+        sight = self._perception.look(frame.rgb, frame.true_labels)
+        self.mapper.add(frame, sight.labels, sight.features)
 
     def begin(self, reading: Reading) -> None:
         self._perception.begin(reading.phrases)
@@ -64,6 +71,10 @@ class GroundedAgent:
 
     def forget_scene(self) -> None:
         self.mapper = Mapper(self.config)
+
+    def look(self, frame: Frame) -> None:
+        sight = self._looker.look(frame.rgb)
+        self.mapper.add(frame, sight.labels, sight.features)
 
     def begin(self, reading: Reading) -> None:
         self._planner.begin(reading.itinerary)

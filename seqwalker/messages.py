@@ -1,8 +1,9 @@
 """What the three stages hand to one another, in one process or over ROS."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from typing import Self
 
-from seqwalker.actions import Mode, Motion, Outcome
+from seqwalker.actions import Action, Mode, Motion, Outcome, Status
 from seqwalker.geometry import Array
 from seqwalker.language.tasks import Landmark
 from seqwalker.mapping.floor_plan import FloorPlan
@@ -129,3 +130,10 @@ class Decision:
     """Set on the last step, whose action is a stop."""
     task: int | None = None
     """The grounded agent's task in hand."""
+
+    def within(self, steps_taken: int, max_steps: int) -> Self:
+        """A stop in this one's place, if it is the last that a caller allows; 0 allows any."""
+        if self.outcome or steps_taken + 1 != max_steps:
+            return self
+        outcome = Outcome(Status.STEP_LIMIT, f"not done after {max_steps} steps")
+        return replace(self, motion=Motion(Action.STOP), outcome=outcome)

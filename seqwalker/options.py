@@ -11,6 +11,7 @@ from seqwalker.geometry import Pose
 DEFAULT_SCENE = "house:0"
 
 AgentName = Literal["learned", "grounded"]
+BaselineName = Literal["random", "forward", "expert"]
 
 
 def parse_start(text: str) -> Pose | None:
@@ -27,7 +28,7 @@ def parse_start(text: str) -> Pose | None:
     return Pose(x, y, 0, *z).turned(math.radians(yaw_deg))
 
 
-def scene_name(scene: str) -> str:
+def scene_name(scene: str, folder: Path = Path()) -> str:
     """What a saved map knows its scene by. A file goes by its content: many are `scene.glb`."""
-    path = Path(scene).expanduser()
+    path = folder / Path(scene).expanduser()
     return f"glb:{hashlib.sha256(path.read_bytes()).hexdigest()[:16]}" if path.is_file() else scene

@@ -9,7 +9,7 @@ from pydantic import BaseModel
 from seqwalker.actions import Action, Mode, Status
 from seqwalker.geometry import Pose
 from seqwalker.messages import Decision
-from seqwalker.options import AgentName
+from seqwalker.options import AgentName, BaselineName
 from seqwalker.storage import replacing
 
 
@@ -48,7 +48,7 @@ class StepRecord(BaseModel):
 class RunRecord(BaseModel):
     format: Literal[1] = 1
     instruction: str
-    agent: AgentName
+    agent: AgentName | BaselineName
     phrases: list[str]
     tasks: list[str]
     """As the grounded agent read them. The learned agent has none."""

@@ -26,7 +26,7 @@ Episodes = Annotated[
 ]
 OutFolder = Annotated[Path, typer.Option(metavar="DIR", help="Where the results go.")]
 Scene = Annotated[str, typer.Option(metavar="house:SEED|FILE.glb")]
-Start = Annotated[str, typer.Option(metavar="X,Y,YAW_DEG", help="By default, in open space.")]
+Start = Annotated[str, typer.Option(metavar="X,Y,YAW_DEG[,Z]", help="By default, in open space.")]
 WithVideo = Annotated[bool, typer.Option(help="Write run.mp4 beside run.json.")]
 
 

@@ -12,7 +12,7 @@ from seqwalker.mapping.map_file import has_map, load_map, save_map
 from seqwalker.options import parse_start, scene_name
 from seqwalker.reading import read_instruction
 from seqwalker.record import RunRecord, StepRecord
-from seqwalker.sim.mesh import MeshSimulator, load_scene
+from seqwalker.sim.opening import open_simulator
 
 SIMULATED_FRAME = "map"
 
@@ -28,27 +28,27 @@ def simulate(
     video: bool,
 ) -> RunRecord:
     # Whatever can be refused is checked before the models load.
-    whose = config, scene_name(scene), SIMULATED_FRAME
+    whose = config, scene_name(scene, config.scene.folder), SIMULATED_FRAME
     saved = load_map(map_folder, *whose) if map_folder and has_map(map_folder) else None
     reading = read_instruction(instruction, config, saved.names if saved else ())
     pose = parse_start(start)
-    simulator = MeshSimulator(load_scene(scene), config)
-    simulator.reset(pose)
-    for folder in (out, map_folder or out):
-        folder.mkdir(parents=True, exist_ok=True)
-
-    from seqwalker.agent import make_agent
-    from seqwalker.sim.drive import drive
-
-    agent = make_agent(config)
-    agent.mapper.home = saved or agent.mapper.home
-    lines = reading.task_lines or reading.phrases
-    painter = Painter(lines, config.map.labels, config.perception.labels)
-    for declined in reading.itinerary.declined:
-        console().print(declined)
-    for earlier in ("run.mp4", "run.json"):
-        (out / earlier).unlink(missing_ok=True)
     with ExitStack() as stack:
+        simulator = stack.enter_context(closing(open_simulator(scene, config)))
+        simulator.reset(pose)
+        for folder in (out, map_folder or out):
+            folder.mkdir(parents=True, exist_ok=True)
+
+        from seqwalker.agent import make_agent
+        from seqwalker.sim.drive import drive
+
+        agent = make_agent(config)
+        agent.mapper.home = saved or agent.mapper.home
+        lines = reading.task_lines or reading.phrases
+        painter = Painter(lines, config.map.labels, config.perception.labels)
+        for declined in reading.itinerary.declined:
+            console().print(declined)
+        for earlier in ("run.mp4", "run.json"):
+            (out / earlier).unlink(missing_ok=True)
         if map_folder:
             stack.callback(save_map, agent.mapper.home, map_folder, *whose)
         film = stack.enter_context(closing(Video(out / "run.mp4"))) if video else None

@@ -15,14 +15,20 @@ def drive(
     simulator: Simulator,
     instruction: str,
     watch: Callable[[int, Frame, StepRecord], None] | None = None,
+    *,
+    max_steps: int = 0,
 ) -> RunRecord:
-    """Follow one instruction from where the robot stands, calling `watch` after each step."""
-    reading, steps = read_instruction(instruction, agent.config, agent.mapper.home.names), []
+    """Follow one instruction from where the robot stands, calling `watch` after each step.
+
+    `max_steps` counts the closing stop. With 0, only the agent's own limits hold.
+    """
+    reading = read_instruction(instruction, agent.config, agent.mapper.home.names)
+    steps: list[StepRecord] = []
     agent.begin(reading)
     while True:
         frame = simulator.observe()
         began = time.perf_counter()
-        decision = agent.step(frame)
+        decision = agent.step(frame).within(len(steps), max_steps)
         seconds = time.perf_counter() - began
         steps.append(StepRecord.of(frame.pose, decision, simulator.move(decision.motion), seconds))
         if watch:

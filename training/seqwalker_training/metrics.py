@@ -13,8 +13,6 @@ from seqwalker.record import RunRecord
 from seqwalker_training.episodes import Episode, Route
 from seqwalker_training.warping import ndtw, progress_along, without_repeats
 
-STEPS_A_TASK = 250
-
 Distance = Callable[[Position, Position], float]
 """From a position to a goal, in metres; infinite if no path leads."""
 
@@ -30,11 +28,10 @@ class Trajectory:
 
     @classmethod
     def of(cls, run: RunRecord, episode: Episode) -> Self:
-        in_time = len(run.steps) <= STEPS_A_TASK * len(episode.goals)
         same_phrases = run.phrases == [leg.text for leg in episode.legs]
         return cls(
             path=tuple((*step.pose[:2], step.z) for step in run.steps),
-            stopped=run.status is Status.SUCCEEDED and in_time,
+            stopped=run.status is Status.SUCCEEDED,
             phrases=tuple(step.phrase for step in run.steps) if same_phrases else None,
         )
 

@@ -1,43 +1,98 @@
-"""`score`'s figures, as people read them."""
+"""The figures of `score` and `eval`, as people read them."""
+
+from typing import Any
 
 from seqwalker.display.terminal import print_table
 from seqwalker_training.scoring import Results
 
-METRES = {"tl": "TL (m)", "ne": "NE (m) *"}
+Metrics = dict[str, Any]
+
+METRES = {"tl": "TL (m)", "ne": "NE (m)"}
 FRACTIONS = {
-    "os": "OS (%) *",
-    "sr": "SR (%) *",
-    "ordered_sr": "ordered SR (%) *",
-    "spl": "SPL (%) *",
+    "os": "OS (%)",
     "ndtw": "nDTW (%)",
-    "sdtw": "SDTW (%) *",
+    "sdtw": "SDTW (%)",
+    "sr": "SR (%)",
+    "ordered_sr": "ordered SR (%)",
+    "spl": "SPL (%)",
+    "cpsub_t": "CPsubT (%)",
+    "cpsub_i": "CPsubI (%)",
     "t_ndtw": "t-nDTW (%)",
-    "cpsub_t": "CPsubT (%) *",
 }
 COUNTS = {
-    "episodes": "episodes scored",
+    "episodes": "episodes",
     "without_trajectory": "episodes with no trajectory",
     "unreachable": "with an unreachable goal",
     "starts_at_goal": "that start at the goal",
     "tours": "tours",
 }
+BY_DISTANCE = ("ne", "os", "sr", "ordered_sr", "spl", "sdtw", "cpsub_t")
+"""These depend on how the distance to a goal is measured."""
+NO_REFERENCE = "nDTW, SDTW and t-nDTW need --reference, where an episode has only waypoints."
 
 
 def print_results(results: Results) -> None:
-    figures = results.figures
-
-    def row(name: str, label: str) -> tuple[str, str, str]:
-        value, *interval = (
-            f"{figures[key]:.2f}" if name in METRES else f"{100 * figures[key]:.1f}"
-            for key in (name, f"{name}_low", f"{name}_high")
-            if key in figures
-        )
-        return label, value, " to ".join(interval)
-
-    rows = [row(name, label) for name, label in (METRES | FRACTIONS).items() if name in figures]
-    rows += [(label, str(figures[name]), "") for name, label in COUNTS.items() if name in figures]
+    """`score`'s."""
+    rows = [
+        (label + " *" * (name in BY_DISTANCE), *_with_interval(results.figures, name))
+        for name, label in _labels(results.figures).items()
+    ]
     print_table(("", "value", "95% interval"), rows)
     print("\n* By straight-line distance to goals, which can pass through walls.")
     if any(one.ndtw is None for one in results.scores.values()):
-        print("nDTW and SDTW need --reference, where an episode has only waypoints.")
+        print(NO_REFERENCE)
     print(f"Episode file: SHA-256 {results.episodes_sha256}")
+
+
+def print_metrics(metrics: Metrics) -> None:
+    """`eval`'s."""
+    heads, *rows = metrics_table(metrics)
+    print_table(heads, rows)
+    print(f"\n{_conditions(metrics)}")
+    if "sr" not in metrics:
+        print(
+            "The episodes have no goals, so predictions.json can be scored only by their keepers."
+        )
+    elif "ndtw" not in metrics:
+        print(NO_REFERENCE)
+
+
+def metrics_table(metrics: Metrics) -> list[tuple[str, ...]]:
+    """The heads, then a row for each figure, with the random agent's beside it."""
+    rows = [
+        (label, *_with_interval(metrics, name), _value(metrics, name, f"random_{name}"))
+        for name, label in _labels(metrics).items()
+    ]
+    return [("", metrics["agent"], "95% interval", "random agent"), *rows]
+
+
+def markdown_table(metrics: Metrics) -> str:
+    """As the paper lays its tables out: a column for each figure."""
+    heads, *rows = zip(*metrics_table(metrics), strict=True)
+    lines = [f"| {' | '.join(cells)} |" for cells in (heads, ["---"] * len(heads), *rows)]
+    return "\n".join([*lines, "", _conditions(metrics), ""])
+
+
+def _conditions(metrics: Metrics) -> str:
+    return (
+        "Simulator: {simulator}. Labels: {labels}. Maps: {maps}.\n"
+        "Episode file: SHA-256 {episodes_sha256}"
+    ).format_map(metrics)
+
+
+def _labels(metrics: Metrics) -> dict[str, str]:
+    return {name: label for name, label in (METRES | FRACTIONS | COUNTS).items() if name in metrics}
+
+
+def _with_interval(metrics: Metrics, name: str) -> tuple[str, str]:
+    value, low, high = (_value(metrics, name, name + end) for end in ("", "_low", "_high"))
+    return value, f"{low} to {high}" if low else ""
+
+
+def _value(metrics: Metrics, name: str, key: str) -> str:
+    """The figure under `key`, in the unit of `name`."""
+    if key not in metrics:
+        return ""
+    if name in FRACTIONS:
+        return f"{100 * metrics[key]:.1f}"
+    return f"{metrics[key]:.2f}" if name in METRES else str(metrics[key])

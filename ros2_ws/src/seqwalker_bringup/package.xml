@@ -10,6 +10,9 @@
   <exec_depend>launch</exec_depend>
   <exec_depend>launch_ros</exec_depend>
   <exec_depend>habitat_bridge</exec_depend>
+  <exec_depend>nav_msgs</exec_depend>
+  <exec_depend>rclpy</exec_depend>
+  <exec_depend>std_srvs</exec_depend>
   <exec_depend>seqwalker_client</exec_depend>
   <exec_depend>seqwalker_mapping</exec_depend>
   <exec_depend>seqwalker_perception</exec_depend>

@@ -1,5 +1,7 @@
 """A simulator as a robot: camera and odometry topics out, actions in, in lockstep."""
 
+from contextlib import ExitStack, closing
+
 from nav_msgs.msg import Odometry
 from sensor_msgs.msg import CameraInfo, Image
 from seqwalker_interfaces import msg
@@ -8,7 +10,7 @@ from std_msgs.msg import Header
 
 from seqwalker.errors import InputError
 from seqwalker.options import DEFAULT_SCENE, parse_start
-from seqwalker.sim.mesh import MeshSimulator, load_scene
+from seqwalker.sim.opening import open_simulator
 from seqwalker.sim.protocol import Simulator
 from seqwalker_ros import convert, qos
 from seqwalker_ros.node import StageNode, spin
@@ -20,10 +22,9 @@ IDLE_PERIOD_S = 0.5
 class BridgeNode(StageNode):
     def __init__(self) -> None:
         super().__init__("bridge")
+        self._opened = ExitStack()
 
     def load(self) -> None:
-        if (simulator := self.setting("simulator", "mesh")) != "mesh":
-            raise InputError(f"there is no simulator {simulator!r}; use mesh")
         self._reset(self.setting("scene", DEFAULT_SCENE), self.setting("start", ""))
 
     def connect(self) -> None:
@@ -40,11 +41,18 @@ class BridgeNode(StageNode):
         self.create_service(ExpertAction, "~/expert_action", self._on_expert)
 
     def _reset(self, scene: str, start: str) -> None:
+        """If it fails, the old scene stays."""
         pose = parse_start(start)
-        simulator = MeshSimulator(load_scene(scene), self.config) if scene else self._simulator
-        simulator.reset(pose)
-        self._simulator: Simulator = simulator
-        self._frame = simulator.observe()
+        if scene:
+            with ExitStack() as opening:
+                simulator = opening.enter_context(closing(open_simulator(scene, self.config)))
+                simulator.reset(pose)
+                self._opened.close()
+                self._opened = opening.pop_all()
+            self._simulator: Simulator = simulator
+        else:
+            self._simulator.reset(pose)
+        self._frame = self._simulator.observe()
 
     def _move(self, command: msg.MotionCommand) -> None:
         collided = self._simulator.move(convert.motion_from_msg(command))
@@ -79,10 +87,12 @@ class BridgeNode(StageNode):
         self, request: ExpertAction.Request, response: ExpertAction.Response
     ) -> ExpertAction.Response:
         goal = request.goal_x, request.goal_y, request.goal_z
-        geodesic_m = self._simulator.geodesic_m(self._simulator.pose.position, goal)
-        return ExpertAction.Response(
-            action=self._simulator.expert_action(goal).value, geodesic_m=geodesic_m
-        )
+        try:
+            geodesic_m = self._simulator.geodesic_m(self._simulator.pose.position, goal)
+            action = self._simulator.expert_action(goal)
+        except InputError as error:
+            return ExpertAction.Response(problem=str(error))
+        return ExpertAction.Response(action=action.value, geodesic_m=geodesic_m)
 
 
 def main() -> None:

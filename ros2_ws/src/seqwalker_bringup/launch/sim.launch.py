@@ -5,7 +5,7 @@ from launch.actions import DeclareLaunchArgument, OpaqueFunction
 from launch_ros.actions import LifecycleNode
 from launch_ros.parameter_descriptions import ParameterValue
 
-from seqwalker_bringup.graph import ARGUMENTS, NAMESPACE, sim_graph
+from seqwalker_bringup.graph import ARGUMENTS, sim_graph
 
 
 def nodes(context: LaunchContext) -> list[LifecycleNode]:
@@ -14,7 +14,7 @@ def nodes(context: LaunchContext) -> list[LifecycleNode]:
             package=spec.package,
             executable=spec.name,
             name=spec.name,
-            namespace=NAMESPACE,
+            namespace=spec.namespace,
             parameters=[
                 str(spec.params_file),
                 {key: ParameterValue(v, value_type=type(v)) for key, v in spec.parameters.items()},

@@ -12,9 +12,9 @@ from seqwalker.options import DEFAULT_SCENE, AgentName
 
 NAMESPACE = "/seqwalker"
 ARGUMENTS = {
-    "simulator": ("mesh", "Which simulator."),
+    "simulator": ("", "mesh or habitat. By default, the config's."),
     "scene": (DEFAULT_SCENE, "house:SEED, or a GLB file."),
-    "start": ("", "X,Y,YAW_DEG. By default, in open space."),
+    "start": ("", "X,Y,YAW_DEG[,Z]. By default, in open space."),
     "agent": ("", "grounded or learned. By default, the config's."),
     "config": ("", "default, paper, or a YAML file. By default, the parameter file's."),
     "labels": ("", "predicted or simulator. By default, the config's."),
@@ -43,6 +43,7 @@ class NodeSpec:
     """These override the file's."""
     remappings: dict[str, str]
     log_level: str
+    namespace: str = NAMESPACE
 
 
 def sim_graph(given: Mapping[str, str]) -> list[NodeSpec]:
@@ -60,6 +61,7 @@ def sim_graph(given: Mapping[str, str]) -> list[NodeSpec]:
         "config": value["config"],
         "agent": value["agent"],
         "perception.labels": value["labels"],
+        "scene.simulator": value["simulator"],
     }
 
     def node(package: str, name: str, **own: str) -> NodeSpec:
@@ -68,9 +70,9 @@ def sim_graph(given: Mapping[str, str]) -> list[NodeSpec]:
         parameters["autostart"] = value["autostart"].lower() != "false"
         return NodeSpec(package, name, params_file, parameters, SENSOR_TOPICS, value["log_level"])
 
-    simulator, scene = value["simulator"], value["scene"]
+    scene = value["scene"]
     return [
-        node("habitat_bridge", "bridge", simulator=simulator, scene=scene, start=value["start"]),
+        node("habitat_bridge", "bridge", scene=scene, start=value["start"]),
         node("seqwalker_perception", "perception"),
         node("seqwalker_mapping", "mapping", scene=scene, map_folder=value["map"]),
         node("seqwalker_planner", "planner"),

@@ -14,7 +14,7 @@ import yaml
 from ament_index_python.packages import get_package_prefix
 
 from seqwalker.errors import InputError, one_line_errors
-from seqwalker_bringup.graph import NAMESPACE, NodeSpec, sim_graph
+from seqwalker_bringup.graph import NodeSpec, sim_graph
 
 GRACE_S = 10
 
@@ -47,12 +47,12 @@ def parse_arguments(words: Sequence[str]) -> dict[str, str]:
 
 def _command(spec: NodeSpec, own_params: Path) -> list[str]:
     # Only a file can give the node's full name, and with less its parameters would not win.
-    own = {f"{NAMESPACE}/{spec.name}": {"ros__parameters": spec.parameters}}
+    own = {f"{spec.namespace}/{spec.name}": {"ros__parameters": spec.parameters}}
     own_params.write_bytes(yaml.safe_dump(own, encoding="utf-8", allow_unicode=True))
     executable = Path(get_package_prefix(spec.package), "lib", spec.package, spec.name)
     command = [sys.executable, str(executable), "--ros-args", "--log-level", spec.log_level]
     command += ["--params-file", str(spec.params_file), "--params-file", str(own_params)]
-    for name, target in {"__ns": NAMESPACE, **spec.remappings}.items():
+    for name, target in {"__ns": spec.namespace, **spec.remappings}.items():
         command += ["-r", f"{name}:={target}"]
     return command
 

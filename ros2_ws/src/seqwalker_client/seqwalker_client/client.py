@@ -80,10 +80,11 @@ class Client:
         if self._latest.state == msg.Status.UNAVAILABLE:
             raise InputError(self._latest.message)
 
-    def send(self, instruction: str) -> Accepted:
-        """Start an instruction. Raises `InputError` if it is rejected."""
+    def send(self, instruction: str, max_steps: int = 0) -> Accepted:
+        """Start an instruction, with any `max_steps`. Raises `InputError` if it is rejected."""
         self._steps.clear()
-        answer = self._call(self._send, SendInstruction.Request(instruction=instruction))
+        request = SendInstruction.Request(instruction=instruction, max_steps=max_steps)
+        answer = self._call(self._send, request)
         if not answer.accepted:
             raise InputError(answer.message)
         self._id, self._seen = answer.instruction_id, 0
@@ -137,8 +138,8 @@ class Client:
     def close(self) -> None:
         self.node.destroy_node()
 
-    def _call_or_raise(self, service: Any, request: Any) -> None:
-        answer = self._call(service, request, MAP_S)
+    def _call_or_raise(self, service: Any, request: Any, timeout_s: float = MAP_S) -> None:
+        answer = self._call(service, request, timeout_s)
         if not answer.success:
             raise InputError(answer.message)
 

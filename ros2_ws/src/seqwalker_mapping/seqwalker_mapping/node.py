@@ -9,11 +9,14 @@ from nav_msgs.msg import Odometry
 from rclpy.lifecycle import State, TransitionCallbackReturn
 from sensor_msgs.msg import CameraInfo, Image
 from seqwalker_interfaces import msg, srv
+from std_srvs.srv import Trigger
 
 from seqwalker.errors import InputError
 from seqwalker.geometry import Frame
+from seqwalker.mapping.home_map import HomeMap
 from seqwalker.mapping.map_file import has_map, load_map, save_map
 from seqwalker.mapping.stage import Mapper
+from seqwalker.messages import Sight
 from seqwalker.mount import camera_to_base
 from seqwalker.options import scene_name
 from seqwalker_mapping.find import FindService
@@ -22,6 +25,7 @@ from seqwalker_mapping.views import Views
 from seqwalker_ros import convert, qos
 from seqwalker_ros.frames import FrameBuffer
 from seqwalker_ros.node import StageNode, spin
+from seqwalker_ros.packing import unpack
 
 TOPICS = {"color": Image, "depth": Image, "camera_info": CameraInfo, "odom": Odometry}
 
@@ -37,7 +41,7 @@ class MappingNode(StageNode):
         self._sight: msg.Sight | None = None
         self._answer: msg.Surroundings | None = None
         self._folder, self._frame_id = self.setting("map_folder", ""), self.setting("frame", "map")
-        self._scene = scene_name(self.setting("scene", "home"))
+        self._scene = scene_name(self.setting("scene", "home"), self.config.scene.folder)
         if self._folder and has_map(Path(self._folder).expanduser()):
             self._load_map(Path(self._folder).expanduser())
 
@@ -50,6 +54,7 @@ class MappingNode(StageNode):
         self.create_subscription(msg.Sight, "sight", self.while_active(self._take), qos.LATEST)
         self.create_service(srv.SaveMap, "save_map", partial(self._serve, self._save_map))
         self.create_service(srv.LoadMap, "load_map", partial(self._serve, self._load_map))
+        self.create_service(Trigger, "clear_map", self._on_clear)
 
     def on_activate(self, state: State) -> TransitionCallbackReturn:
         self._show_map()
@@ -72,12 +77,13 @@ class MappingNode(StageNode):
             return
         self._sight = None
         frame = self._frame(messages)
-        self._answer = msg.Surroundings(
-            frame=sight.frame,
-            id=sight.id,
-            pose=messages["odom"].pose.pose,
-            map=self._stage.step(frame, sight),
-        )
+        answer = msg.Surroundings(frame=sight.frame, id=sight.id, pose=messages["odom"].pose.pose)
+        if sight.id.instruction == msg.StepId.NO_INSTRUCTION:
+            seen = unpack(Sight, sight.sight)
+            self._mapper.add(frame, seen.labels, seen.features)
+        else:
+            answer.map = self._stage.step(frame, sight)
+        self._answer = answer
         self._answers.publish(self._answer)
         self._views.remember(sight.id, frame.rgb)
         self._show_map()
@@ -103,7 +109,15 @@ class MappingNode(StageNode):
         save_map(self._mapper.home, folder, self.config, self._scene, self._frame_id)
 
     def _load_map(self, folder: Path) -> None:
-        self._mapper.home = load_map(folder, self.config, self._scene, self._frame_id)
+        self._take_up(load_map(folder, self.config, self._scene, self._frame_id))
+
+    def _on_clear(self, request: Trigger.Request, response: Trigger.Response) -> Trigger.Response:
+        self._take_up(HomeMap.empty(self.config.map.cell_m))
+        self._show_map()
+        return Trigger.Response(success=True)
+
+    def _take_up(self, home: HomeMap) -> None:
+        self._mapper.home = home
         # The old stage may remember where things were in the old map.
         self._stage = make_stage(self.config, self._mapper)
 

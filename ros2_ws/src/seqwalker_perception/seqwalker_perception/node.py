@@ -13,6 +13,7 @@ from seqwalker_ros.node import StageNode, spin
 from seqwalker_ros.packing import pack, unpack
 
 TOPICS = {"color": Image, "true_labels": Image}
+LED = msg.StepId.NO_INSTRUCTION
 
 
 class PerceptionNode(StageNode):
@@ -46,7 +47,7 @@ class PerceptionNode(StageNode):
     def _answer(self) -> None:
         """The instruction, the request and the frame may come in any order."""
         request = self._request
-        if request is None or request.id.instruction != self._instruction:
+        if request is None or request.id.instruction not in (self._instruction, LED):
             return
         needed = list(TOPICS) if self.config.perception.labels == "simulator" else ["color"]
         frame = self._frames.newest(convert.nanoseconds(request.earliest_frame), needed)
@@ -56,8 +57,14 @@ class PerceptionNode(StageNode):
         true_labels = None
         if "true_labels" in needed:
             true_labels = convert.image_from_msg(frame["true_labels"], "mono8")
-        again = request.id == self._answered
-        percept, sight = self._stage.step(rgb, true_labels, request.request, again=again)
+        if request.id.instruction == LED:
+            percept, sight = (
+                msg.Percept(),
+                msg.Sight(sight=pack(self._stage.look(rgb, true_labels))),
+            )
+        else:
+            again = request.id == self._answered
+            percept, sight = self._stage.step(rgb, true_labels, request.request, again=again)
         self._request, self._answered = None, request.id
         for answer, publisher in ((sight, self._sights), (percept, self._percepts)):
             answer.id, answer.frame = request.id, frame["color"].header.stamp

@@ -8,7 +8,7 @@ from seqwalker_interfaces import msg
 
 from seqwalker.config import Config
 from seqwalker.geometry import Array
-from seqwalker.messages import LookRequest, StepRequest
+from seqwalker.messages import LookRequest, Sight, StepRequest
 from seqwalker.perception.looker import Lexicographer, Looker
 from seqwalker.perception.stage import Perception
 from seqwalker_ros.packing import pack, unpack
@@ -21,6 +21,9 @@ class Stage(Protocol):
 
     def begin(self, phrases: Sequence[str]) -> None:
         """Take an instruction."""
+
+    def look(self, rgb: Array, true_labels: Array | None) -> Sight:
+        """For mapping alone, with no instruction."""
 
     def step(
         self, rgb: Array, true_labels: Array | None, request: msg.Packed, *, again: bool
@@ -40,6 +43,9 @@ class LearnedStage:
     def begin(self, phrases: Sequence[str]) -> None:
         self._perception.begin(phrases)
 
+    def look(self, rgb: Array, true_labels: Array | None) -> Sight:
+        return self._perception.look(rgb, true_labels)
+
     def step(
         self, rgb: Array, true_labels: Array | None, request: msg.Packed, *, again: bool
     ) -> tuple[msg.Percept, msg.Sight]:
@@ -56,6 +62,9 @@ class GroundedStage:
 
     def begin(self, phrases: Sequence[str]) -> None:
         """Each request names its own landmarks."""
+
+    def look(self, rgb: Array, true_labels: Array | None) -> Sight:
+        return self._looker.look(rgb)
 
     def step(
         self, rgb: Array, true_labels: Array | None, request: msg.Packed, *, again: bool

@@ -13,6 +13,7 @@ from seqwalker.reading import Reading
 class Job:
     id: int
     reading: Reading
+    max_steps: int = 0
     steps: list[msg.Step] = field(default_factory=list)
     outcome: Outcome | None = None
     ended: Future = field(default_factory=Future)

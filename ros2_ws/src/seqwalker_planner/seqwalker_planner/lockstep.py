@@ -98,7 +98,7 @@ class Lockstep:
         percept, surroundings = self._percept, self._surroundings
         if percept is None or surroundings is None or percept.frame != surroundings.frame:
             return
-        decision = self.stage.step(percept, surroundings)
+        decision = self.stage.step(percept, surroundings).within(len(job.steps), job.max_steps)
         step = msg.Step(
             id=self._id,
             pose=surroundings.pose,

@@ -42,6 +42,7 @@ class PlannerNode(StageNode):
         self.create_timer(HEARTBEAT_S, self._tick)
         self.create_service(SendInstruction, "send_instruction", self._on_send)
         self.create_service(Trigger, "cancel", self._on_cancel)
+        self.create_service(Trigger, "~/forget_scene", self._on_forget)
         self._server = ActionServer(
             self,
             FollowInstruction,
@@ -53,18 +54,19 @@ class PlannerNode(StageNode):
     def load(self) -> None:
         self._loop.stage = make_stage(self.config)
 
-    def _begin(self, instruction: str) -> Job:
+    def _begin(self, instruction: str, max_steps: int = 0) -> Job:
         state, problem = self._ready()
         if state != msg.Status.IDLE:
             raise InputError(problem)
+        reading = read_instruction(instruction, self.config, self._names or ())
         # The time is an id that a restarted planner cannot use again.
-        return Job(time.time_ns(), read_instruction(instruction, self.config, self._names or ()))
+        return Job(time.time_ns(), reading, max_steps)
 
     def _on_send(
         self, request: SendInstruction.Request, response: SendInstruction.Response
     ) -> SendInstruction.Response:
         try:
-            job = self._begin(request.instruction)
+            job = self._begin(request.instruction, request.max_steps)
         except InputError as error:
             return SendInstruction.Response(accepted=False, message=str(error))
         self._loop.start(job)
@@ -103,6 +105,12 @@ class PlannerNode(StageNode):
         running = self._loop.job is not None
         self._loop.end(CANCELLED)
         return Trigger.Response(success=running, message="" if running else "nothing is running")
+
+    def _on_forget(self, request: Trigger.Request, response: Trigger.Response) -> Trigger.Response:
+        if self._loop.job or not self.active:
+            return Trigger.Response(success=False, message="the planner is not idle")
+        self._loop.stage.forget_scene()
+        return Trigger.Response(success=True)
 
     def _on_health(self, health: msg.Health) -> None:
         self._peers[health.node] = health

@@ -17,6 +17,9 @@ class Stage(Protocol):
     def request(self) -> msg.Packed:
         """What to ask of perception for the next step."""
 
+    def forget_scene(self) -> None:
+        """Drop what was learned of this home."""
+
     def begin(self, reading: Reading) -> None:
         """Take an instruction."""
 
@@ -33,6 +36,9 @@ class LearnedStage:
     @property
     def request(self) -> msg.Packed:
         return pack(self._planner.request)
+
+    def forget_scene(self) -> None:
+        self._planner.forget_scene()
 
     def begin(self, reading: Reading) -> None:
         self._planner.begin(len(reading.phrases))
@@ -52,6 +58,9 @@ class GroundedStage:
     @property
     def request(self) -> msg.Packed:
         return pack(self._planner.request)
+
+    def forget_scene(self) -> None:
+        """It keeps nothing from one instruction to the next."""
 
     def begin(self, reading: Reading) -> None:
         self._planner.begin(reading.itinerary)

@@ -1,0 +1,88 @@
+"""The files that an evaluation leaves."""
+
+import json
+import math
+from collections.abc import Mapping
+from dataclasses import asdict
+from pathlib import Path
+from statistics import fmean
+
+from seqwalker.actions import Action, Status
+from seqwalker.geometry import wrap
+from seqwalker.record import RunRecord
+from seqwalker.storage import replacing
+from seqwalker_training.evaluation.plan import Plan
+from seqwalker_training.evaluation.report import render_report
+from seqwalker_training.evaluation.result import Attempt, Result
+from seqwalker_training.habitat_frame import to_vector
+from seqwalker_training.score_table import Metrics, markdown_table
+from seqwalker_training.scoring import t_ndtw
+from seqwalker_training.summary import summarise
+
+
+def write_outputs(plan: Plan, results: Mapping[str, Result], out: Path) -> Metrics:
+    """`results` are by episode id."""
+    counts = [_counts(result.run) for result in results.values()]
+    by_chance = _figures(plan, {key: result.random for key, result in results.items()})
+    figures = {
+        "episodes": len(results),
+        **({"tours": len(plan.tours)} if plan.tours else {}),
+        **_figures(plan, {key: result.own for key, result in results.items()}),
+        **{name: fmean(one[name] for one in counts) for name in counts[0]},
+        **{f"random_{name}": value for name, value in by_chance.items() if name != "episodes"},
+    }
+    metrics: Metrics = {name: round(value, 4) for name, value in figures.items()} | plan.notes
+    paths = {key: list(map(to_vector, result.own.path)) for key, result in results.items()}
+    texts = {
+        "episodes.jsonl": "".join(_line(key, result, plan) for key, result in results.items()),
+        "trajectories.json": json.dumps(paths),
+        "predictions.json": json.dumps({key: _prediction(r.run) for key, r in results.items()}),
+        "table.md": markdown_table(metrics),
+        "report.html": render_report(plan, results, metrics),
+        "metrics.json": json.dumps(metrics, indent=1),
+    }
+    for name, text in texts.items():
+        with replacing(out / name) as scratch:
+            scratch.write_text(text, encoding="utf-8")
+    return metrics
+
+
+def _figures(plan: Plan, attempts: Mapping[str, Attempt]) -> dict[str, float]:
+    if not (scores := [attempt.score for attempt in attempts.values() if attempt.score]):
+        return {}
+    figures = summarise(scores)
+    if plan.tours and not any(episode.waypoints_only for episode in plan.episodes):
+        figures |= t_ndtw(plan.tours, {key: attempt.path for key, attempt in attempts.items()})
+    return figures
+
+
+def _counts(run: RunRecord) -> dict[str, int]:
+    return {
+        "steps": len(run.steps),
+        "collisions": sum(step.collided for step in run.steps),
+        "turn_backs": sum(step.action is Action.TURN_BACK for step in run.steps),
+    }
+
+
+def _line(episode_id: str, result: Result, plan: Plan) -> str:
+    line = {
+        "episode_id": episode_id,
+        **(asdict(result.own.score) if result.own.score else {}),
+        **_counts(result.run),
+        "episodes_sha256": plan.notes["episodes_sha256"],
+        "run": result.run.model_dump(mode="json"),
+    }
+    return f"{json.dumps(line)}\n"
+
+
+def _prediction(run: RunRecord) -> list[dict[str, object]]:
+    """For VLN-CE's leaderboard: the state at the start and after each action, the stop included."""
+    states: list[dict[str, object]] = [
+        {
+            "position": to_vector((*step.pose[:2], step.z)),
+            "heading": round(wrap(math.radians(step.pose[2] - 90)), 4),
+            "stop": False,
+        }
+        for step in run.steps
+    ]
+    return [*states, states[-1] | {"stop": run.status is Status.SUCCEEDED}]

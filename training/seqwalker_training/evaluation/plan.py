@@ -1,0 +1,102 @@
+"""What an evaluation will drive. Whatever the files alone can show to be wrong is refused here."""
+
+import hashlib
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Literal
+
+from seqwalker.config import Config
+from seqwalker.errors import InputError
+from seqwalker.options import AgentName, BaselineName
+from seqwalker.perception.phrases import cut_phrases
+from seqwalker_training.episode_file import blaming, content_hash, read_episodes, require_goals
+from seqwalker_training.episodes import Episode
+from seqwalker_training.route_files import with_references
+from seqwalker_training.tour_file import Tour, read_tours, split_of
+
+Maps = Literal["episodic", "iterative", "known"]
+
+
+@dataclass(frozen=True)
+class Plan:
+    episode_file: Path
+    config: Config
+    driver: AgentName | BaselineName
+    maps: Maps
+    episodes: Sequence[Episode]
+    tours: Sequence[Tour]
+    """Empty without a tour file."""
+    told: dict[str, str]
+    """The instruction that the agent gets in each episode. It gets nothing else of it."""
+    notes: dict[str, object]
+    """What was measured, for `metrics.json`."""
+
+    @property
+    def outings(self) -> Sequence[Tour]:
+        """The episodes that share a map. No outing depends on another, so any may be resumed."""
+        return [[episode] for episode in self.episodes] if self.maps == "episodic" else self.tours
+
+    @property
+    def has_agent(self) -> bool:
+        """A baseline needs no models, and no map."""
+        return self.driver == self.config.agent
+
+    def max_steps(self, episode: Episode) -> int:
+        return self.config.evaluation.steps_per_task * max(1, len(episode.goals))
+
+
+def make_plan(
+    episode_file: Path,
+    config: Config,
+    *,
+    driver: AgentName | BaselineName,
+    reference_file: Path | None = None,
+    tour_file: Path | None = None,
+    split: str | None = None,
+    maps: Maps | None = None,
+    swap: bool = False,
+    via: str = "process",
+) -> Plan:
+    """With `swap`, an episode gets the text of the one half the file away, as a control."""
+    maps = maps or ("iterative" if tour_file else "episodic")
+    if maps != "episodic" and not tour_file:
+        raise InputError(f"{maps} maps need --tours; seqwalker dataset tours makes them")
+    episodes = read_episodes(episode_file)
+    if any(episode.goals for episode in episodes):  # R2R's test split has none, and gets no score.
+        require_goals(episodes, episode_file)
+    for episode in episodes:
+        with blaming(episode, episode_file):
+            cut_phrases(episode.instruction)
+    if reference_file:
+        episodes = with_references(episodes, reference_file)
+    tours, split = [], split or split_of(episode_file)
+    if tour_file:
+        tours = read_tours(tour_file, {episode.id: episode for episode in episodes}, split)
+        episodes = [episode for tour in tours for episode in tour]
+        [(commonest, count)] = Counter(episode.id for episode in episodes).most_common(1)
+        if count > 1:
+            raise InputError(f"tour file {tour_file}: episode {commonest} is there {count} times")
+    if swap and len(episodes) < 2:
+        raise InputError("swapping instructions needs at least two episodes")
+    shift = len(episodes) // 2 if swap else 0
+    told = {episode.id: episodes[n - shift].instruction for n, episode in enumerate(episodes)}
+
+    notes: dict[str, object] = {
+        "agent": driver,
+        "labels": config.perception.labels,
+        "maps": maps,
+        "simulator": config.scene.simulator,
+        "via": via,
+        "swapped_instructions": swap,
+        "distances": "geodesic",
+        "episodes_sha256": content_hash(episode_file),
+    }
+    if reference_file:
+        notes["reference_sha256"] = content_hash(reference_file)
+    if tour_file:
+        notes |= {"tours_sha256": content_hash(tour_file), "split": split}
+    if driver == "learned" and (checkpoint := config.planner.checkpoint):
+        notes["checkpoint_sha256"] = hashlib.sha256(checkpoint.read_bytes()).hexdigest()
+    return Plan(episode_file, config, driver, maps, episodes, tours, told, notes)

@@ -1,0 +1,45 @@
+"""All that is kept of one episode."""
+
+import copy
+from typing import Self
+
+from pydantic import BaseModel
+
+from seqwalker.geometry import Array
+from seqwalker.record import RunRecord
+from seqwalker.sim.protocol import Simulator
+from seqwalker_training.episodes import Episode, Route
+from seqwalker_training.evaluation.backdrop import Backdrop
+from seqwalker_training.evaluation.baselines import drive_baseline
+from seqwalker_training.evaluation.plan import Plan
+from seqwalker_training.metrics import Score, Trajectory, score
+
+
+class Attempt(BaseModel):
+    path: Route
+    score: Score | None
+    """None where the episode has no goal."""
+
+    @classmethod
+    def of(cls, run: RunRecord, episode: Episode, simulator: Simulator) -> Self:
+        trajectory = Trajectory.of(run, episode)
+        scored = score(episode, trajectory, simulator.geodesic_m) if episode.goals else None
+        return cls(path=trajectory.path, score=scored)
+
+
+class Result(BaseModel):
+    run: RunRecord
+    own: Attempt
+    random: Attempt
+    """What chance alone does in the same episode."""
+    backdrop: Backdrop
+
+    @classmethod
+    def of(
+        cls, run: RunRecord, episode: Episode, plan: Plan, simulator: Simulator, floor: Array
+    ) -> Self:
+        # A second robot, since the first must stay where it is for the rest of its tour.
+        by_chance = drive_baseline("random", copy.copy(simulator), episode, plan)
+        own, random = (Attempt.of(one, episode, simulator) for one in (run, by_chance))
+        backdrop = Backdrop.around((*own.path, *episode.reference_path, *episode.goals), floor)
+        return cls(run=run, own=own, random=random, backdrop=backdrop)

@@ -1,0 +1,65 @@
+"""An agent in a simulated body, as an evaluation handles it: in this process, or over ROS."""
+
+from collections.abc import Callable, Iterator
+from contextlib import AbstractContextManager, contextmanager
+from functools import cached_property
+from typing import TYPE_CHECKING, Protocol, Self
+
+from seqwalker.config import Config
+from seqwalker.record import RunRecord
+from seqwalker.sim.protocol import Body, Simulator
+from seqwalker_training.evaluation.plan import Plan
+
+if TYPE_CHECKING:
+    from seqwalker.agent import Agent
+
+
+class Robot(Protocol):
+    def enter(self, scene: str, simulator: Simulator) -> Body:
+        """Go to a scene, which the evaluation has open in `simulator`."""
+
+    def forget_scene(self) -> None:
+        """Start with an empty map."""
+
+    def look(self) -> None:
+        """Map the view from where the body stands."""
+
+    def follow(self, instruction: str, max_steps: int) -> RunRecord:
+        """Let the agent drive."""
+
+
+OpenRobot = Callable[[Plan, str], AbstractContextManager[Robot]]
+"""Takes the first scene that the robot will enter."""
+
+
+class LocalRobot:
+    """The models, and torch, are loaded on first use: a baseline needs none."""
+
+    def __init__(self, config: Config) -> None:
+        self._config = config
+
+    @classmethod
+    @contextmanager
+    def open(cls, plan: Plan, scene: str) -> Iterator[Self]:
+        yield cls(plan.config)
+
+    @cached_property
+    def _agent(self) -> "Agent":
+        from seqwalker.agent import make_agent
+
+        return make_agent(self._config)
+
+    def enter(self, scene: str, simulator: Simulator) -> Body:
+        self._simulator = simulator
+        return simulator
+
+    def forget_scene(self) -> None:
+        self._agent.forget_scene()
+
+    def look(self) -> None:
+        self._agent.look(self._simulator.observe())
+
+    def follow(self, instruction: str, max_steps: int) -> RunRecord:
+        from seqwalker.sim.drive import drive
+
+        return drive(self._agent, self._simulator, instruction, max_steps=max_steps)
