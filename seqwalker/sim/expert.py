@@ -28,10 +28,7 @@ def expert_action(grid: NavGrid, robot: RobotConfig, pose: Pose, goal: Point) ->
     here = grid.read_smoothly(field, np.array([pose.xy]))[0]
     if not robot.forward_m <= here < math.inf:
         return Action.STOP
-    half = round(math.pi / robot.turn_rad)
-    turns = np.arange(-half, half + 1)
-    yaws = pose.yaw_rad + turns * robot.turn_rad
-    headings = np.stack([np.cos(yaws), np.sin(yaws)], axis=1)
+    headings = headings_around(pose, robot)
     one_step = step_samples_m(robot.forward_m)
     reach_m = np.concatenate([one_step, one_step + robot.forward_m])
     points = pose.xy + reach_m[None, :, None] * headings[:, None]
@@ -40,9 +37,21 @@ def expert_action(grid: NavGrid, robot: RobotConfig, pose: Pose, goal: Point) ->
 
     # The second step only ranks the headings. The first must be a real gain.
     first, second = np.where(clear[:, ends], grid.read_smoothly(field, points[:, ends]), np.inf).T
-    gain = np.where(first < here, here - np.minimum(first, second), 0)
-    if not gain.any():
+    return best_action(np.where(first < here, here - np.minimum(first, second), 0))
+
+
+def headings_around(pose: Pose, robot: RobotConfig) -> Array:
+    """The unit vectors that turning can reach, from right to left, the present one midway."""
+    half = round(math.pi / robot.turn_rad)
+    yaws = pose.yaw_rad + np.arange(-half, half + 1) * robot.turn_rad
+    return np.stack([np.cos(yaws), np.sin(yaws)], axis=1)
+
+
+def best_action(gain_m: Array) -> Action:
+    """Given the ground that each of `headings_around` would gain."""
+    ahead = len(gain_m) // 2
+    if not gain_m.any():
         return Action.STOP
-    if gain[half] >= GOOD_ENOUGH * gain.max():
+    if gain_m[ahead] >= GOOD_ENOUGH * gain_m.max():
         return Action.FORWARD
-    return Action.TURN_LEFT if turns[gain.argmax()] > 0 else Action.TURN_RIGHT
+    return Action.TURN_LEFT if gain_m.argmax() > ahead else Action.TURN_RIGHT

@@ -1,0 +1,58 @@
+"""A navmesh's triangles as floors of evenly spread points."""
+
+import numpy as np
+from scipy.sparse import coo_array
+from scipy.sparse.csgraph import connected_components
+from scipy.spatial import KDTree
+
+from seqwalker.geometry import Array
+
+SPACING_M = 0.1
+MIN_AREA_M2 = 1.0
+"""A smaller island is the inside of a cupboard, or the top of one."""
+PERCH_M = 0.25, 1.5
+"""An island mostly this far over and this near to a larger one is a bed or a table."""
+
+
+def floors(triangles: Array) -> list[Array]:
+    """N x 3 points for each connected piece, largest first. Stairs make two storeys one piece."""
+    pieces = (np.vstack([_grid_on(t) for t in island]) for island in _islands(triangles))
+    kept: list[Array] = []
+    for points in sorted((np.unique(p.round(4), axis=0) for p in pieces), key=len, reverse=True):
+        if len(points) * SPACING_M**2 >= MIN_AREA_M2 and not _is_perch(points, kept):
+            kept.append(points)
+    return kept
+
+
+def _islands(triangles: Array) -> list[Array]:
+    """Triangles that share a corner are joined. Habitat names its islands only from 0.2.3."""
+    if not len(triangles):
+        return []
+    corners, index = np.unique(triangles.reshape(-1, 3).round(3), axis=0, return_inverse=True)
+    faces = index.reshape(-1, 3)
+    sides = faces[:, :2].ravel(), faces[:, 1:].ravel()
+    count, island = connected_components(
+        coo_array((np.ones(2 * len(faces)), sides), (len(corners),) * 2)
+    )
+    return [triangles[island[faces[:, 0]] == n] for n in range(count)]
+
+
+def _grid_on(triangle: Array) -> Array:
+    """The points of one grid, shared by all triangles, that lie on this one."""
+    origin, sides = triangle[0], triangle[1:] - triangle[0]
+    if abs(np.linalg.det(sides[:, :2])) < 1e-9:
+        return np.empty((0, 3))
+    low, high = (np.rint(end(triangle[:, :2], axis=0) / SPACING_M) for end in (np.min, np.max))
+    grid = np.mgrid[low[0] : high[0] + 1, low[1] : high[1] + 1].reshape(2, -1).T * SPACING_M
+    weights = (grid - origin[:2]) @ np.linalg.inv(sides[:, :2])
+    inside = (weights.min(axis=1) >= -1e-9) & (weights.sum(axis=1) <= 1 + 1e-9)
+    return np.asarray(origin + weights[inside] @ sides)
+
+
+def _is_perch(points: Array, larger: list[Array]) -> bool:
+    if not larger:
+        return False
+    ground = np.vstack(larger)
+    away_m, nearest = KDTree(ground).query(points)
+    over_m = points[:, 2] - ground[nearest, 2]
+    return bool(np.median(over_m) > PERCH_M[0] and np.median(away_m) < PERCH_M[1])

@@ -1,0 +1,103 @@
+"""Start the worker, ask it things, and say why if it dies."""
+
+import io
+import json
+import os
+import signal
+import subprocess
+import sys
+import tempfile
+import threading
+import weakref
+from contextlib import ExitStack, suppress
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from seqwalker.errors import InputError
+from seqwalker.geometry import Array
+
+SCRIPT = Path(__file__).with_name("worker.py")
+QUIET = {"HABITAT_SIM_LOG": "quiet", "MAGNUM_LOG": "quiet", "GLOG_minloglevel": "2"}
+"""Only errors are logged, so that the log's end is the cause of a failure."""
+LAST_WORDS = 2
+"""Lines of the log to quote. Habitat often gives the cause, then what it gave up on."""
+REMEDIES = {
+    "No module named 'habitat_sim'": "set habitat.python to an interpreter that has habitat-sim",
+    "unable to find CUDA device": "set habitat.gpu to another, or to -1 for any EGL device",
+}
+
+
+class WorkerProcess:
+    """It ends on `close`, when nothing refers to it, and when this process does, however."""
+
+    def __init__(self, python: Path) -> None:
+        self._python, self._lock = python, threading.Lock()
+        with ExitStack() as stack:
+            self._log = stack.enter_context(tempfile.TemporaryFile("a+b"))
+            reading, writing = os.pipe()
+            self._replies = stack.enter_context(os.fdopen(reading, "rb"))
+            try:
+                self._process = subprocess.Popen(
+                    [python, SCRIPT, str(writing)],
+                    stdin=subprocess.PIPE,
+                    stdout=self._log,
+                    stderr=self._log,
+                    pass_fds=[writing],
+                    env=worker_environment(),
+                    start_new_session=True,  # Ctrl-C is for the client to act on.
+                )
+            except OSError as error:
+                raise InputError(f"habitat.python {python}: {error.strerror}") from error
+            finally:
+                os.close(writing)
+            stack.callback(_end, self._process)
+            self.close = weakref.finalize(self, stack.pop_all().close)
+
+    def ask(self, request: str, **arguments: Any) -> dict[str, Array]:
+        """Call the worker's method of that name. Arrays arrive there as lists."""
+        line = json.dumps([request, arguments], default=np.ndarray.tolist) + "\n"
+        assert self._process.stdin
+        with self._lock:
+            with suppress(BrokenPipeError):  # Then no reply comes, which is reported below.
+                self._process.stdin.write(line.encode())
+                self._process.stdin.flush()
+            size = int.from_bytes(self._replies.read(8), "little")
+            reply = self._replies.read(size)
+            if not size or len(reply) < size:
+                raise InputError(self._cause_of_death())
+            self._log.truncate(0)
+        return dict(np.load(io.BytesIO(reply), allow_pickle=False))
+
+    def _cause_of_death(self) -> str:
+        status = self._process.wait()
+        ending = signal.strsignal(-status) if status < 0 else f"status {status}"
+        self._log.seek(0)
+        lines = self._log.read().decode(errors="replace").splitlines()
+        # A traceback's frames are indented, and its last line is not.
+        said = [line for line in lines if line[:1].strip() and not line.startswith("Traceback")]
+        words = " ".join(said[-LAST_WORDS:])
+        remedies = [remedy for symptom, remedy in REMEDIES.items() if symptom in words]
+        death = f"the Habitat worker under {self._python} ended ({ending})"
+        return "; ".join([f"{death}: {words}" if words else death, *remedies])
+
+
+def worker_environment() -> dict[str, str]:
+    """Ours, less what would load this interpreter's or ROS's libraries into another."""
+    ours = [sys.prefix, *os.environ.get("AMENT_PREFIX_PATH", "").split(os.pathsep)]
+    # The rest of the path stays: a container finds its GPU driver there.
+    libraries = [
+        folder
+        for folder in os.environ.get("LD_LIBRARY_PATH", "").split(os.pathsep)
+        if folder and not any(prefix and Path(folder).is_relative_to(prefix) for prefix in ours)
+    ]
+    dropped = "PYTHONPATH", "PYTHONHOME", "LD_LIBRARY_PATH", "_ROS_WHEELS_BOOTSTRAP_COMPLETE"
+    kept = {key: value for key, value in os.environ.items() if key not in dropped}
+    return kept | QUIET | ({"LD_LIBRARY_PATH": os.pathsep.join(libraries)} if libraries else {})
+
+
+def _end(process: subprocess.Popen[bytes]) -> None:
+    """The worker has nothing to save, and may be in the middle of loading a scene."""
+    process.kill()
+    process.communicate()

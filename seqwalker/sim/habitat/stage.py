@@ -1,0 +1,67 @@
+"""Find a scene's files, and tell Habitat which way is up in them."""
+
+import json
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Self
+
+from seqwalker.config import Config
+from seqwalker.errors import InputError
+
+LAB_FOLDER = "data/scene_datasets/"
+"""Some episode files put this before their scenes' names, and habitat-lab takes it off."""
+DATASET_CONFIGS = "*.scene_dataset_config.json"
+MADE_FOR_HABITAT = ".navmesh", ".house", ".stage_config.json"
+"""A GLB with one of these beside it is Z up as Matterport's are, or says what it is."""
+Y_UP = {"up": [0, 1, 0], "front": [0, 0, -1]}
+
+
+@dataclass(frozen=True)
+class Stage:
+    """Habitat's word for a scene's fixed mesh."""
+
+    mesh: Path
+    dataset: Path | None
+
+    @classmethod
+    def find(cls, scene: str, config: Config) -> Self:
+        """Raises `InputError` for whatever is missing, which Habitat would abort on or ignore."""
+        if scene.startswith("house:"):
+            raise InputError(f"scene {scene}: generated houses need scene.simulator=mesh")
+        mesh = (config.scene.folder / Path(scene.removeprefix(LAB_FOLDER)).expanduser()).absolute()
+        if not mesh.is_file():
+            raise InputError(f"scene {scene}: there is no {mesh}; is scene.folder right?")
+        stage = cls(mesh, _dataset_config(mesh, config.habitat.dataset_config))
+        if config.perception.labels == "simulator" and not stage.dataset:
+            raise InputError(
+                f"scene {scene}: perception.labels=simulator needs its dataset config, such as "
+                f"mp3d.scene_dataset_config.json, in {mesh.parent.parent} or habitat.dataset_config"
+            )
+        return stage
+
+    def describe(self, scratch: Path) -> dict[str, str | None]:
+        """For the worker. Habitat takes a bare GLB as Z up, so glTF's Y up needs a file to say."""
+        scene, navmesh = self.mesh, self.mesh.with_suffix(".navmesh")
+        if not self.dataset and not any(scene.with_suffix(s).exists() for s in MADE_FOR_HABITAT):
+            scene = scratch / "scene.stage_config.json"
+            (scratch / self.mesh.name).symlink_to(self.mesh)
+            scene.write_text(json.dumps({"render_asset": self.mesh.name, **Y_UP}))
+        return {
+            "scene": str(scene),
+            "dataset": str(self.dataset) if self.dataset else None,
+            "navmesh": str(navmesh) if navmesh.is_file() else None,
+        }
+
+
+def _dataset_config(mesh: Path, named: Path | None) -> Path | None:
+    if named:
+        if not named.is_file():
+            raise InputError(f"habitat.dataset_config {named} is not a file")
+        return named.absolute()
+    for folder in mesh.parents[:2]:
+        found = list(folder.glob(DATASET_CONFIGS))
+        if len(found) > 1:
+            raise InputError(f"{folder} has several dataset configs: set habitat.dataset_config")
+        if found:
+            return found[0]
+    return None
