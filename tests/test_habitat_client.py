@@ -1,0 +1,106 @@
+"""The parts of the Habitat back end that need no habitat-sim."""
+
+import ast
+import os
+import sys
+from importlib.util import find_spec
+
+import numpy as np
+import pytest
+
+from scenes import ROOM, write_matterport
+from seqwalker.config import load_config
+from seqwalker.errors import InputError
+from seqwalker.sim.habitat.floors import floors
+from seqwalker.sim.habitat.labels import label_image, label_table
+from seqwalker.sim.habitat.process import SCRIPT, worker_environment
+from seqwalker.sim.habitat.stage import Stage
+from seqwalker.sim.opening import open_simulator
+
+SCENE = "mp3d/room/room.glb"
+
+
+@pytest.fixture
+def r2r(tmp_path):
+    """Makes configs whose folder holds `SCENE`."""
+    write_matterport(tmp_path, ROOM)
+    return lambda *overrides: load_config("r2r", [f"scene.folder={tmp_path}", *overrides])
+
+
+@pytest.mark.parametrize(
+    ("scene", "setting", "cause"),
+    [
+        (SCENE, "habitat.python=null", "set habitat.python"),
+        (SCENE, "habitat.python=nowhere/python", "nowhere/python: No such file"),
+        (SCENE, "habitat.dataset_config=gone.json", "gone.json is not a file"),
+        ("mp3d/gone/gone.glb", "habitat.python=nowhere/python", "there is no .*gone.glb"),
+        ("house:7", "habitat.python=nowhere/python", "house:7: .* scene.simulator=mesh"),
+    ],
+)
+def test_what_is_missing_is_named(r2r, scene, setting, cause):
+    with pytest.raises(InputError, match=cause):
+        open_simulator(scene, r2r(setting))
+
+
+@pytest.mark.skipif(bool(find_spec("habitat_sim")), reason="this interpreter has habitat-sim")
+def test_an_interpreter_without_habitat_is_refused_in_one_line(r2r):
+    with pytest.raises(InputError, match=r"No module named 'habitat_sim'; set habitat") as refusal:
+        open_simulator(SCENE, r2r(f"habitat.python={sys.executable}"))
+    assert "\n" not in str(refusal.value)
+
+
+def test_labels_need_exactly_one_dataset_config(r2r, tmp_path):
+    config, dataset = r2r("perception.labels=simulator"), tmp_path / "mp3d"
+    found = Stage.find(f"data/scene_datasets/{SCENE}", config)
+    assert found == Stage(tmp_path / SCENE, dataset / "mp3d.scene_dataset_config.json")
+    (other := dataset / "other.scene_dataset_config.json").touch()
+    with pytest.raises(InputError, match="several dataset configs"):
+        open_simulator(SCENE, config)
+    other.unlink()
+    found.dataset.unlink()
+    with pytest.raises(InputError, match=r"needs its dataset config, such as mp3d\."):
+        open_simulator(SCENE, config)
+
+
+def test_the_worker_keeps_the_drivers_libraries_but_none_of_ours(monkeypatch):
+    folders = [f"{sys.prefix}/lib", "/opt/ros/jazzy/lib", "/usr/local/nvidia/lib"]
+    monkeypatch.setenv("LD_LIBRARY_PATH", os.pathsep.join(folders))
+    for name in "AMENT_PREFIX_PATH", "PYTHONPATH", "_ROS_WHEELS_BOOTSTRAP_COMPLETE":
+        monkeypatch.setenv(name, "/opt/ros/jazzy")
+    environment = worker_environment()
+    assert environment["LD_LIBRARY_PATH"] == "/usr/local/nvidia/lib"
+    assert not {"PYTHONPATH", "_ROS_WHEELS_BOOTSTRAP_COMPLETE"} & environment.keys()
+
+
+def test_the_worker_is_python_3_8_and_imports_only_habitat_and_numpy():
+    nodes = list(ast.walk(ast.parse(SCRIPT.read_text(), feature_version=(3, 8))))
+    names = {alias.name for node in nodes if isinstance(node, ast.Import) for alias in node.names}
+    names |= {node.module for node in nodes if isinstance(node, ast.ImportFrom)}
+    assert names - sys.stdlib_module_names == {"habitat_sim", "numpy"}
+
+
+def test_categories_give_the_papers_labels_and_the_default_ones():
+    papers = "shelving chest_of_drawers bed cushion fireplace sofa table chair cabinet plant"
+    categories = ["wall", *papers.split(), "counter", "sink"]
+    assert label_table(categories, load_config("paper").map.labels).tolist() == list(range(13))
+    labels = load_config().map.labels
+    table = label_table(["tv_monitor", "chest_of_drawers", "door", "cushion", ""], labels)
+    named = [("none", *labels)[n] for n in table]
+    assert named == ["television", "chest of drawers", "doorway", "none", "none"]
+
+
+def test_empty_pixels_and_unlisted_objects_have_no_label():
+    objects, depth_m = np.array([0, 0, 1, 65535], np.uint32), np.array([0, 1, 1, 1])
+    assert label_image(objects, depth_m, np.array([3, 5], np.uint8)).tolist() == [0, 3, 5, 0]
+
+
+def square(x, side, z):
+    a, b, c, d = (x, 0, z), (x + side, 0, z), (x + side, side, z), (x, side, z)
+    return [(a, b, c), (a, c, d)]
+
+
+def test_floors_are_the_storeys_without_the_bed_or_the_cupboard():
+    ground, upstairs = square(0, 4, 0), square(0, 3, 2.7)
+    bed, cupboard = square(4.2, 1.5, 0.5), square(-3, 0.5, 0)
+    found = floors(np.array([*bed, *upstairs, *cupboard, *ground]))
+    assert [(len(points), *set(points[:, 2])) for points in found] == [(41**2, 0), (31**2, 2.7)]
