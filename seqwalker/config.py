@@ -240,15 +240,22 @@ class EvaluationConfig(Settings):
 class TrainingConfig(Settings):
     seed: Annotated[int, Field(ge=0)] = 0
     rounds: PositiveInt = 20
-    """Each collects, then learns. The first two are teacher forcing and the rest are DAgger."""
+    """Each collects, then learns."""
+    teacher_rounds: PositiveInt = 2
+    """So many of them are teacher forcing, and the rest are DAgger."""
     expert_decay: Fraction = 0.8
     """In DAgger round n the expert acts with this probability to the power n."""
     episodes_per_round: PositiveInt = 150
+    episodes_per_shard: PositiveInt = 25
+    """One process drives these side by side. A round needs a shard for each, or some stand idle."""
     learn_frames: PositiveInt = 72_000
     """A round's. Learning these takes about as long as collecting the next round."""
     buffer_rounds: PositiveInt = 16
-    """The newest rounds are kept to learn from, in memory, at 16 kB a frame."""
+    """The newest rounds are kept on disk, to learn from."""
     batch_frames: PositiveInt = 200
+    """Over all processes, so that their number does not change the recipe."""
+    precision: Literal["auto", "float32", "bfloat16"] = "auto"
+    """Of the forward pass; weights stay in float32. `auto` asks the hardware."""
     learning_rate: PositiveFloat = 1.5e-3
     weight_decay: NonNegative = 0.05
     inflection_weight: PositiveFloat = 2.0
@@ -262,6 +269,11 @@ class TrainingConfig(Settings):
     """The share of episodes whose labels are spoiled as predicted ones are."""
     whole_share: Fraction = 0.0
     """The share of steps that read the whole instruction in the place of their true phrase."""
+    language_model: Literal["frozen", "lora", "full"] = "frozen"
+    """Frozen, it reads each text once. Otherwise it learns too, and the checkpoint carries it."""
+    language_learning_rate: PositiveFloat = 2e-5
+    """Low, so that it keeps what it knows. LoRA's adapters take ten times this."""
+    lora_rank: PositiveInt = 8
 
 
 class Config(Settings):

@@ -1,90 +1,127 @@
+"""Collecting: what the expert teaches, on which maps, and through how many open scenes."""
+
+import math
+from dataclasses import replace
 from random import Random
 
 import numpy as np
 import pytest
-import torch
-from rich.progress import Progress
-from safetensors.torch import load_file
 
+from school import learned, recorded, untrained, write_walks
 from seqwalker.actions import POLICY_ACTIONS, Action
-from seqwalker.config import load_config
 from seqwalker.errors import InputError
-from seqwalker.planning.checkpoint import load_policy
-from seqwalker.planning.policy import Policy
-from seqwalker_training.episode_file import write_episodes
+from seqwalker.sim.mesh import MeshSimulator
+from seqwalker.sim.opening import open_simulator
+from seqwalker_training.dataset.joining import join_plainly
+from seqwalker_training.dataset.stitching import stitch
+from seqwalker_training.episode_file import read_episodes
 from seqwalker_training.generation.splits import generate_episodes
-from seqwalker_training.imitation import train as training
+from seqwalker_training.imitation import fleet
 from seqwalker_training.imitation.collect import collect
-from seqwalker_training.imitation.learn import Learner
-from seqwalker_training.imitation.rollout import Lesson
+from seqwalker_training.imitation.curriculum import shards_of_round
+from seqwalker_training.imitation.recording import list_shard, write_shard
+from seqwalker_training.imitation.syllabus import Syllabus, with_phrases
+from seqwalker_training.teacher import ARRIVED_M
 
-TINY = ["training.rounds=3", "training.episodes_per_round=2", "training.learn_frames=400"]
-
-
-def learned(name="default", overrides=()):
-    """The config as `seqwalker train` reads it."""
-    return load_config(name, [*overrides, "agent=learned"])
+CONFIG = learned()
+STOP = POLICY_ACTIONS.index(Action.STOP)
 
 
 @pytest.fixture(scope="module")
-def episodes():
-    return list(generate_episodes("train", 3, (1, 1), seed=1))
+def walk_file(tmp_path_factory):
+    return write_walks(tmp_path_factory.mktemp("walks"))
 
 
-def collected(episodes, config, expert_share):
-    """An untrained policy's recordings, with made-up embeddings."""
-    rng = np.random.default_rng(0)
-    texts = {text for e in episodes for text in (e.instruction, *(leg.text for leg in e.legs))}
-    tokens = {text: rng.normal(size=(5, 16)).astype(np.float16) for text in sorted(texts)}
-    torch.manual_seed(0)
-    policy = Policy(config, 16).eval()
-    lesson = Lesson(config, tokens, {text: n for n, text in enumerate(tokens)}, expert_share)
-    return collect(episodes, policy, lesson, Random(0)), Learner(policy.train(), config, tokens)
+@pytest.fixture(scope="module")
+def walks(walk_file):
+    return [episode for (episode,) in Syllabus.read(walk_file, CONFIG).tours]
 
 
-def test_teacher_forcing_records_each_phrase_to_its_end_on_a_map_that_starts_unknown(episodes):
-    recordings, _ = collected(episodes[:1], learned(), expert_share=1)
-    assert len(recordings) == len(episodes[0].legs)
+def test_teacher_forcing_records_each_phrase_to_its_end_on_a_map_that_starts_unknown():
+    (episode,) = generate_episodes("train", 1, (1, 1), seed=1)
+    recordings = recorded([[episode]], CONFIG)
+    assert len(recordings) == len(episode.legs)
     for recording in recordings:
-        actions = [POLICY_ACTIONS[action] for action in recording.action]
-        assert actions.index(Action.STOP) == len(actions) - 1
+        assert recording.action.tolist().index(STOP) == len(recording) - 1
         assert recording.progress[-1] >= recording.progress[0]
     first_occupancy = recordings[0].crops[0, 0, 0]
     assert first_occupancy[:32].any() and not first_occupancy[34:].any()
 
 
-def test_dagger_lets_the_learner_stray(episodes):
-    forced, strayed = (collected(episodes, learned(), share)[0] for share in (1, 0))
+def test_dagger_lets_the_learner_stray(walks):
+    forced, strayed = (recorded([walks[:1]], CONFIG, share) for share in (1, 0))
     assert sum(map(len, strayed)) > 1.5 * sum(map(len, forced))
 
 
-@pytest.mark.parametrize(("name", "updates"), [("default", 40), ("paper", 4)])
-def test_updates_lower_the_loss(episodes, name, updates):
-    recordings, learner = collected(episodes[:1], learned(name), expert_share=1)
-    losses = [sum(learner.step(recordings, 0.5).values()) for _ in range(updates)]
-    assert losses[-1] < (0.4 if name == "default" else 1) * losses[0]
+def test_a_stitched_episode_is_taught_through_its_goals_in_order(walk_file):
+    episode = stitch(read_episodes(walk_file)[:2], join_plainly)
+    recordings = recorded([[episode]], CONFIG)
+    assert episode.waypoints_only and episode.legs[1].end.position == episode.goals[0]
+    assert [one.text[0] for one in recordings] == [leg.text for leg in episode.legs]
+    assert all(math.hypot(*one.target[-1]) <= ARRIVED_M for one in recordings)
+
+
+def test_the_whole_instruction_stops_only_at_the_end_though_phrases_share_a_waypoint(walks):
+    config = learned("training.whole_share=1")
+    wordy = replace(walks[0], legs=(), instruction="Go. Go on. And on. Yet more. Then stop.")
+    episode = with_phrases(wordy, config)
+    (recording,) = recorded([[episode]], config)
+    assert episode.legs[0].end == episode.legs[1].end
+    assert recording.progress[recording.action == STOP].min() > 0.4
+
+
+def test_an_episode_is_given_up_where_no_path_leads_on(tmp_path):
+    walled = write_walks(tmp_path, wall=((-4, 0.45, 0), (4, 0.55, 2)))
+    tours = Syllabus.read(walled, CONFIG).tours[:1]
+    recordings, given_up = collect(tours, untrained(CONFIG), CONFIG, 1, Random(0))
+    assert (given_up, [one.text[0] for one in recordings]) == (1, ["Walk ahead."])
+
+
+def test_the_map_lasts_through_a_tour_and_the_memory_does_not(walks):
+    config = learned("policy.memory=instruction")
+    _, toured = recorded([[walks[0], walks[2]]], config)
+    (alone,) = recorded([[walks[2]]], config)
+    assert not alone.crops[0, 0, 0, 34:].any() and toured.crops[0, 0, 0, 34:].any()
+    assert np.array_equal(toured.cues, alone.cues) and np.array_equal(toured.action, alone.action)
+
+
+def test_few_scenes_are_open_at_once_and_all_are_closed(walks, monkeypatch):
+    room, log = open_simulator(walks[0].scene, fleet.coarse(CONFIG), colour=False), []
+    monkeypatch.setattr(fleet, "OPEN_SCENES", 2)
+    monkeypatch.setattr(fleet, "open_simulator", lambda *_, colour: log.append(1) or room)
+    monkeypatch.setattr(MeshSimulator, "close", lambda _: log.append(-1))
+    tours = [[replace(walks[0], scene=scene)] for scene in "abcab"]
+    assert len(recorded(tours, CONFIG)) == 2 * len(tours)
+    assert (log.count(1), np.cumsum(log).max(), sum(log)) == (3, 2, 0)
+
+    with pytest.raises(InputError, match="inside a wall"):
+        recorded([*tours, [replace(walks[0], scene="b", start=walks[0].start.advanced(9))]], CONFIG)
+    assert sum(log) == 0
+
+
+def test_rounds_take_every_episode_once_before_any_twice_and_cut_no_tour(walks):
+    episodes = [replace(walks[0], id=str(n), scene=f"scene{n % 3}") for n in range(60)]
+    plan = learned("training.episodes_per_round=20", "training.episodes_per_shard=8").training
+    rounds = [shards_of_round([[one] for one in episodes], plan, n) for n in range(3)]
+    assert [len(shard) for shard in rounds[0]] == [8, 8, 4]
+    taken = [one.id for shards in rounds for shard in shards for (one,) in shard]
+    assert sorted(taken, key=int) == [one.id for one in episodes]
+    assert shards_of_round([episodes], plan, 1) == [[episodes]]
+
+
+def test_a_shard_gives_back_any_one_recording_and_is_named_if_damaged(tmp_path, walks):
+    recordings, path = recorded([walks[:1]], CONFIG), tmp_path / "0.npz"
+    write_shard(recordings, path)
+    stored = list_shard(path)
+    assert [one.frames for one in stored] == list(map(len, recordings))
+    np.testing.assert_equal(vars(stored[1].load()), vars(recordings[1]))
+    path.write_bytes(path.read_bytes()[:-30])
+    with pytest.raises(InputError, match=r"0\.npz is damaged"):
+        list_shard(path)
 
 
 @pytest.mark.slow
-def test_an_interrupted_run_resumes_to_the_same_weights(tmp_path, episodes, monkeypatch):
-    path, config = tmp_path / "train.json.gz", learned(overrides=TINY)
-    write_episodes(episodes, path)
-    whole = training.train(path, config, tmp_path / "whole", Progress())
-
-    save_state = training.save_state
-
-    def interrupt_round_two(learner, rounds_done, *rest):
-        if rounds_done == 2:
-            raise KeyboardInterrupt
-        save_state(learner, rounds_done, *rest)
-
-    with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
-        patch.setattr(training, "save_state", interrupt_round_two)
-        training.train(path, config, tmp_path / "resumed", Progress())
-    resumed = training.train(path, config, tmp_path / "resumed", Progress())
-    torch.testing.assert_close(load_file(resumed), load_file(whole))
-    assert load_policy(load_config(overrides=[f"planner.checkpoint={resumed}"])).token_width == 576
-
-    other = learned(overrides=[*TINY, "training.seed=1"])
-    with pytest.raises(InputError, match=r"training\.seed=0, not 1"):
-        training.train(path, other, tmp_path / "resumed", Progress())
+def test_every_episode_of_r2rs_train_split_gets_phrases_that_end_at_its_goal(data):
+    tours = Syllabus.read(data / "r2r_ce/train/train.json.gz", learned(name="paper")).tours
+    assert len(tours) > 10_000
+    assert all(one.legs[-1].end.position == one.goals[0] for (one,) in tours)

@@ -7,6 +7,7 @@ from typing import Annotated, Literal
 
 import typer
 
+from seqwalker.cli.benchmark import Split
 from seqwalker.cli.options import ConfigName, Episodes, OutFolder, Overrides
 from seqwalker.errors import InputError
 
@@ -36,6 +37,14 @@ def generate(
 def train(
     episodes: Episodes,
     out: OutFolder,
+    validation: Annotated[
+        Path | None,
+        typer.Option(metavar="FILE", help="Drive these after each round, and keep the best."),
+    ] = None,
+    tours: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="Build maps along these tours.")
+    ] = None,
+    split: Split = None,
     config_name: ConfigName = "default",
     overrides: Overrides = None,
 ) -> None:
@@ -48,5 +57,14 @@ def train(
     from seqwalker_training.imitation.train import train as train_policy
 
     with progress_bars() as progress:
-        checkpoint = train_policy(episodes, config, out, progress)
-    print(checkpoint)
+        checkpoint = train_policy(
+            episodes,
+            config,
+            out.expanduser(),
+            progress,
+            tour_file=tours,
+            split=split,
+            validation_file=validation,
+        )
+    if checkpoint:
+        print(checkpoint)

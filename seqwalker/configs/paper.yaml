@@ -1,6 +1,7 @@
 # The paper's agent. No weights ship for it: train some and set planner.checkpoint.
 agent: learned
-robot: {radius_m: 0.1, height_m: 1.5, sliding: true}
+scene: {simulator: habitat, folder: data/scene_datasets}
+robot: {radius_m: 0.1, height_m: 1.5, climb_m: 0.2, sliding: true}
 perception:
   image_text_model: open_clip:ViT-B-32-quickgelu/openai
   language_model: Qwen/Qwen1.5-0.5B
@@ -19,7 +20,9 @@ policy:
   memory: instruction
 planner: {temperature: 0, stop_probability: null, guard_moves: false}
 verification: {order_term: true, similarity_term: true, scale: 1}
+evaluation: {steps_per_task: 500}
 training:
+  language_model: full
   expert_decay: 0.5
   learning_rate: 2.5e-4
   weight_decay: 0
@@ -28,3 +31,9 @@ training:
   naming_weight: 0
   whole_share: 0.6
   label_noise: 0
+  # The paper gives no schedule. This one is sized for R2R, and has not been tuned.
+  teacher_rounds: 10
+  episodes_per_round: 5000
+  learn_frames: 2000000
+  buffer_rounds: 20
+  batch_frames: 1000

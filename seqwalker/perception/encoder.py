@@ -1,10 +1,11 @@
 """The instruction encoder: a language model's last hidden layer, one vector a token (eq. 6)."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 import torch
 import transformers
+from torch import Tensor, nn
 
 from seqwalker.errors import InputError, cause
 from seqwalker.geometry import Array
@@ -13,8 +14,9 @@ from seqwalker.perception.pretrained import model_folder
 MAX_TOKENS = 512
 
 
-class InstructionEncoder:
+class InstructionEncoder(nn.Module):
     def __init__(self, name: str, device: str = "cpu") -> None:
+        super().__init__()
         folder = model_folder(name)
         try:
             self._tokenizer: Any = transformers.AutoTokenizer.from_pretrained(folder)
@@ -23,7 +25,7 @@ class InstructionEncoder:
             ).to(device)
         except (OSError, ValueError) as error:
             raise InputError(f"model {name} cannot be loaded: {cause(error)}") from error
-        self._device = device
+        self._name, self._device = name, device
 
     def tokenize(self, text: str) -> list[int]:
         """Case and the closing stop are dropped, so that typing habits change nothing.
@@ -34,11 +36,32 @@ class InstructionEncoder:
         plain = f"\n {text.lower().rstrip('.!;, ')}"
         return list(self._tokenizer(plain, truncation=True, max_length=MAX_TOKENS)["input_ids"])
 
-    @torch.inference_mode()
-    def encode(self, texts: Sequence[str]) -> list[Array]:
-        """For each text, tokens x width in float16."""
+    def forward(self, texts: Sequence[str]) -> list[Tensor]:
+        """For each text, tokens x width."""
         ids = [torch.tensor(self.tokenize(text)) for text in texts]
         # No mask is needed: the padding comes last, and a causal model never looks ahead.
-        batch = torch.nn.utils.rnn.pad_sequence(ids, batch_first=True).to(self._device)
-        hidden = self._model(batch, use_cache=False).last_hidden_state.half().cpu().numpy()
+        batch = nn.utils.rnn.pad_sequence(ids, batch_first=True).to(self._device)
+        hidden = self._model(batch, use_cache=False).last_hidden_state
         return [vectors[1 : len(tokens)] for vectors, tokens in zip(hidden, ids, strict=True)]
+
+    @torch.inference_mode()
+    def encode(self, texts: Sequence[str]) -> list[Array]:
+        """The same, as the planner takes it: in float16."""
+        return [vectors.half().cpu().numpy() for vectors in self(texts)]
+
+    def add_lora(self, rank: int) -> None:
+        """Freeze the model, and give each of its linear layers an adapter that can learn."""
+        from peft import LoraConfig, inject_adapter_in_model  # Only now: it takes seconds.
+
+        adapters = LoraConfig(r=rank, lora_alpha=2 * rank, target_modules="all-linear")
+        inject_adapter_in_model(adapters, self._model)
+
+    def learnable(self) -> dict[str, Tensor]:
+        """The adapters, or with none, every weight."""
+        return {name: one for name, one in self._model.named_parameters() if one.requires_grad}
+
+    def load_learnable(self, weights: Mapping[str, Tensor]) -> None:
+        shapes = {name: one.shape for name, one in self.learnable().items()}
+        if shapes != {name: one.shape for name, one in weights.items()}:
+            raise InputError(f"model {self._name} is not the one that the checkpoint trained")
+        self._model.load_state_dict(weights, strict=False)

@@ -13,6 +13,7 @@ from seqwalker.perception.image_text import ImageEmbedding, ImageTextModel, visi
 from seqwalker.perception.labels import PatchLabeller
 from seqwalker.perception.selection import PhraseSelector, entropy_gated
 from seqwalker.perception.siglip import Siglip
+from seqwalker.planning.checkpoint import load_tuning
 
 
 def load_image_text_model(config: Config) -> ImageTextModel:
@@ -23,12 +24,22 @@ def load_image_text_model(config: Config) -> ImageTextModel:
     return Siglip(name, config.device, dtype)
 
 
+def load_encoder(config: Config) -> InstructionEncoder:
+    """The language model, with whatever it learned along with the config's checkpoint."""
+    encoder = InstructionEncoder(config.perception.language_model, config.device)
+    if tuning := load_tuning(config):
+        if tuning.lora_rank:
+            encoder.add_lora(tuning.lora_rank)
+        encoder.load_learnable(tuning.weights)
+    return encoder
+
+
 class Perception:
     def __init__(self, config: Config) -> None:
         self._config = config.perception
         self._verifying = config.verification.enabled
         self.model = load_image_text_model(config)
-        self._encoder = InstructionEncoder(self._config.language_model, config.device)
+        self._encoder = load_encoder(config)
         self._labeller: PatchLabeller | None = None
         if self._config.labels == "predicted":
             threshold = self._config.min_label_probability

@@ -78,7 +78,9 @@ class ActionHead(nn.Module):
 
 
 def _recur(gru: nn.GRU, steps: Tensor, real: Tensor, state: Tensor) -> tuple[Tensor, Tensor]:
-    padded = steps.new_zeros(*real.shape, steps.shape[1])
-    padded[real] = steps
-    outputs, last = gru(padded, state[None].contiguous())
+    padded = state.new_zeros(*real.shape, steps.shape[1])
+    padded[real] = steps.to(state.dtype)
+    # Rounding would add up over a sequence, so mixed precision stops short of the memory.
+    with torch.autocast(steps.device.type, enabled=False):
+        outputs, last = gru(padded, state[None].contiguous())
     return outputs[real], last[0]

@@ -46,7 +46,7 @@ class TextReader(nn.Module):
 
     def forward(self, texts: Sequence[Tensor]) -> Reading:
         lengths = [len(tokens) for tokens in texts]
-        projected = self.project(torch.cat(list(texts)).float()).split(lengths)
+        projected = self.project(torch.cat([tokens.float() for tokens in texts])).split(lengths)
         words = nn.utils.rnn.pad_sequence(projected, batch_first=True)
         mask = sequence_mask(lengths, words.device)
         naming = self.names(words).masked_fill(~mask[..., None], -torch.inf)

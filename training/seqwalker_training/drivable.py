@@ -11,7 +11,7 @@ from seqwalker.config import Config
 from seqwalker.errors import InputError
 from seqwalker.geometry import SAME_FLOOR_M
 from seqwalker.sim.opening import open_simulator
-from seqwalker_training.episode_file import blaming, require_goals
+from seqwalker_training.episode_file import blaming
 from seqwalker_training.episodes import Episode
 
 
@@ -36,17 +36,6 @@ def require_drivable(
             progress.advance(bar)
     finally:
         progress.remove_task(bar)  # So that a refusal stands alone on its line.
-
-
-def require_teachable(episodes: Sequence[Episode], path: Path) -> None:
-    """The expert teaches phrase by phrase, and allows for each the steps that it took itself."""
-    require_goals(episodes, path)
-    for episode in episodes:
-        if not episode.legs or episode.waypoints_only:
-            raise InputError(
-                f"episode file {path}: episode {episode.id} lacks the phrases and the "
-                "step-by-step reference path that training needs"
-            )
 
 
 def _require_floor(episode: Episode, floor_m: float) -> None:

@@ -1,10 +1,15 @@
 """The processes that `torchrun` started. Without it, there is one."""
 
 import os
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from datetime import timedelta
+from typing import TypeVar
+
+from seqwalker.errors import InputError
+
+T = TypeVar("T")
 
 PATIENCE = timedelta(days=7)
 """A process may wait this long for the others, since scenes differ widely in work."""
@@ -25,6 +30,30 @@ class Processes:
             from torch import distributed
 
             distributed.barrier()
+
+    def share(self, work: Sequence[T]) -> Sequence[T]:
+        """This process's part of what all have in the same order."""
+        return work[self.rank :: self.count]
+
+    def gather(self, own: T) -> list[T]:
+        """What each process gives, by rank."""
+        everyones = [own] * self.count
+        if self.count > 1:
+            from torch import distributed
+
+            distributed.all_gather_object(everyones, own)
+        return everyones
+
+    @contextmanager
+    def together(self) -> Iterator[None]:
+        """All leave the block at once. If one is refused, all are, so that none is left waiting."""
+        try:
+            yield
+        except (InputError, OSError) as error:
+            self.gather(str(error))
+            raise
+        if refusal := next(filter(None, self.gather("")), None):
+            raise InputError(refusal)
 
 
 @contextmanager

@@ -3,15 +3,18 @@
 import math
 
 from seqwalker.actions import Action
+from seqwalker.config import RobotConfig
 from seqwalker.geometry import SAME_FLOOR_M, wrap
-from seqwalker.sim.protocol import Body
-from seqwalker_training.episodes import Leg
+from seqwalker.sim.protocol import Body, Simulator
+from seqwalker_training.episodes import Episode, Leg
 
 ARRIVED_M = 0.45
 """Under the distance from a leg's end to any wall, so that a straight line can measure it."""
 FACING_RAD = math.radians(10)
 SLACK = 2.0
 """A learner may end a leg this many times farther off than the expert would."""
+STEPS_A_STRIDE = 1.5
+"""On the way, the expert turns about once for every two steps forward."""
 
 
 def is_done(body: Body, leg: Leg, slack: float = 1.0) -> bool:
@@ -30,3 +33,21 @@ def expert_action(body: Body, leg: Leg) -> Action:
         turn_rad = wrap(leg.end.yaw_rad - body.pose.yaw_rad)
         return Action.TURN_RIGHT if -0.75 * math.pi < turn_rad < 0 else Action.TURN_LEFT
     return body.expert_action(leg.end.position)
+
+
+def is_stuck(simulator: Simulator, leg: Leg, within_m: float) -> bool:
+    """Whether the expert's stop means that it can get no nearer, and not that it has arrived."""
+    if is_done(simulator, leg):
+        return False
+    return simulator.geodesic_m(simulator.pose.position, leg.end.position) > within_m
+
+
+def expert_steps(simulator: Simulator, episode: Episode, number: int, robot: RobotConfig) -> float:
+    """About how many steps a leg takes from here; infinite if no path leads to its end."""
+    if not (episode.waypoints_only or episode.alignment_estimated):
+        return episode.reference_phrases.count(number)
+    leg, turning_round = episode.legs[number], math.pi / robot.turn_rad
+    if leg.turn_only:
+        return turning_round
+    way_m = simulator.geodesic_m(simulator.pose.position, leg.end.position)
+    return turning_round + STEPS_A_STRIDE * way_m / robot.forward_m

@@ -1,54 +1,27 @@
-"""Collect one round's recordings, through the real mapper on coarse depth."""
+"""Collect one shard's recordings, through the real mapper on coarse depth."""
 
-import copy
-from collections.abc import Generator, Iterator, Sequence
-from itertools import groupby, islice
+from collections.abc import Sequence
+from functools import partial
 from random import Random
 
 from seqwalker.config import Config
-from seqwalker.planning.policy import Policy, Query
-from seqwalker.sim.mesh import MeshSimulator, load_scene
-from seqwalker_training.episodes import Episode
+from seqwalker.sim.protocol import Simulator
+from seqwalker_training.imitation.fleet import Drive, Job, drive_all
 from seqwalker_training.imitation.recording import Recording
-from seqwalker_training.imitation.rollout import Answer, Lesson, roll_out
-
-ROBOTS = 32
-"""Rollouts that run side by side, to share each pass of the policy."""
+from seqwalker_training.imitation.rollout import Rollout
+from seqwalker_training.imitation.student import Student
+from seqwalker_training.tour_file import Tour
 
 
 def collect(
-    episodes: Sequence[Episode], policy: Policy, lesson: Lesson, rng: Random
-) -> list[Recording]:
-    recordings: list[Recording] = []
-    waiting = (
-        roll_out(episode, simulator, lesson, rng, recordings)
-        for episode, simulator in _with_simulators(episodes, lesson.config)
-    )
-    running: dict[Generator[Query, Answer, None], Query] = {}
-    while True:
-        running |= {rollout: next(rollout) for rollout in islice(waiting, ROBOTS - len(running))}
-        if not running:
-            return recordings
-        answers = zip(*policy.step(list(running.values())), strict=True)
-        for rollout, answer in zip(list(running), answers, strict=True):
-            try:
-                running[rollout] = rollout.send(answer)
-            except StopIteration:
-                del running[rollout]
+    tours: Sequence[Tour], student: Student, config: Config, expert_share: float, rng: Random
+) -> tuple[list[Recording], int]:
+    """Also returns how many episodes the expert could not see to their end."""
 
+    def begin(tour: Tour, seed: int, simulator: Simulator) -> Drive[tuple[list[Recording], int]]:
+        return Rollout(simulator, config, expert_share, Random(seed)).tour(tour)
 
-def _with_simulators(
-    episodes: Sequence[Episode], config: Config
-) -> Iterator[tuple[Episode, MeshSimulator]]:
-    """Render only the pixels that the mapper would keep. Robots in one house share its mesh."""
-    camera, columns = config.camera, config.map.depth_columns
-    size = {"width": columns, "height": round(columns * camera.height / camera.width)}
-    coarse = config.model_copy(
-        update={
-            "camera": camera.model_copy(update=size),
-            "perception": config.perception.model_copy(update={"labels": "simulator"}),
-        }
-    )
-    for scene, group in groupby(episodes, lambda episode: episode.scene):
-        simulator = MeshSimulator(load_scene(scene), coarse, colour=False)
-        yield from ((episode, copy.copy(simulator)) for episode in group)
+    jobs = [Job(tour[0].scene, partial(begin, tour, rng.getrandbits(64))) for tour in tours]
+    results = list(drive_all(jobs, student, config))
+    recordings = [recording for of_tour, _ in results for recording in of_tour]
+    return recordings, sum(given_up for _, given_up in results)

@@ -1,95 +1,81 @@
-"""The losses, and gradient steps on recorded sequences."""
+"""Gradient steps on recorded sequences, in one process or in several at once."""
 
-from collections.abc import Iterator, Sequence
-from random import Random
+import warnings
+from collections.abc import Sequence
 from typing import Any
 
-import numpy as np
 import torch
-from torch import Tensor
-from torch.nn import functional
+from torch import nn
+from torch.nn.parallel import DistributedDataParallel
 
-from seqwalker.config import Config
-from seqwalker.geometry import Array
-from seqwalker.planning.policy import Policy
-from seqwalker_training.generation.wordings import names
+from seqwalker.config import Config, TrainingConfig
+from seqwalker.errors import InputError
+from seqwalker.perception.image_text import vision_dtype
+from seqwalker_training.imitation.losses import losses
+from seqwalker_training.imitation.pooling import pool_batch_norms, pooled
 from seqwalker_training.imitation.recording import Recording
+from seqwalker_training.imitation.student import Student
+from seqwalker_training.processes import Processes
 
-BUCKET = 96
-"""Sequences are sorted by length in groups of this many, to spare the GRUs their padding."""
 MAX_GRADIENT_NORM = 2.0
-
-
-def batches(recordings: Sequence[Recording], frames: int, rng: Random) -> Iterator[list[Recording]]:
-    """Endless batches, of at least this many frames each."""
-    batch: list[Recording] = []
-    while True:
-        ready = []
-        for recording in sorted(rng.choices(recordings, k=BUCKET), key=len, reverse=True):
-            batch.append(recording)
-            if sum(map(len, batch)) >= frames:
-                ready.append(batch)
-                batch = []
-        yield from rng.sample(ready, len(ready))
+WARM_UP_SHARE = 0.01
+COOL_DOWN_SHARE = 0.4
+LORA_HASTE = 10
+"""Adapters start at zero and are few, so they take this many times the whole model's rate."""
 
 
 class Learner:
-    def __init__(self, policy: Policy, config: Config, tokens: dict[str, Array]) -> None:
-        self.policy = policy
-        self._config = config.training
-        self._tokens = list(tokens.values())
-        self._named = torch.tensor(
-            [[names(text, label) for label in config.map.labels] for text in tokens]
-        ).float()
-        matrices = [parameter for parameter in policy.parameters() if parameter.ndim > 1]
-        vectors = [parameter for parameter in policy.parameters() if parameter.ndim <= 1]
-        groups: list[dict[str, Any]] = [
-            {"params": matrices},
-            {"params": vectors, "weight_decay": 0},
-        ]
-        self.optimiser = torch.optim.AdamW(
-            groups,
-            weight_decay=self._config.weight_decay,
-            fused=True,
-        )
+    def __init__(self, student: Student, config: Config, processes: Processes) -> None:
+        self.student = student
+        self._config, self._count = config, processes.count
+        self._dtype = vision_dtype(config.training.precision, config.device)
+        self._model: nn.Module = student
+        pool_batch_norms(student.policy)
+        if processes.count > 1:
+            # A 1 x 1 kernel's gradient has the same layout either way, whatever its strides say.
+            warnings.filterwarnings("ignore", "Grad strides do not match bucket view strides")
+            palette_unused = not config.policy.named_channels
+            self._model = DistributedDataParallel(student, find_unused_parameters=palette_unused)
+        self.optimiser = torch.optim.AdamW(_groups(student, config.training), fused=True)
 
     def step(self, batch: Sequence[Recording], share_done: float) -> dict[str, float]:
-        """One update. The rate warms up, holds, and falls to zero over the run's last 40%."""
-        factor = min(0.01 + share_done / 0.01, 1, (1 - share_done) / 0.4)
+        """One update, of which `batch` is this process's part. Returns the whole batch's losses."""
         for group in self.optimiser.param_groups:
-            group["lr"] = self._config.learning_rate * factor
-        losses = self.losses(batch)
-        self.optimiser.zero_grad()
-        torch.autograd.backward(torch.stack(list(losses.values())).sum())
-        torch.nn.utils.clip_grad_norm_(self.policy.parameters(), MAX_GRADIENT_NORM)
+            group["lr"] = group["peak_lr"] * schedule(share_done)
+        terms = self.backward(batch)
+        if not nn.utils.clip_grad_norm_(self.student.parameters(), MAX_GRADIENT_NORM).isfinite():
+            raise InputError("training diverged: start again with a lower training.learning_rate")
         self.optimiser.step()
-        return {name: loss.item() for name, loss in losses.items()}
+        return terms
 
-    def losses(self, batch: Sequence[Recording]) -> dict[str, Tensor]:
-        config, device, steps = self._config, self.policy.device, Recording.join(batch)
+    def backward(self, batch: Sequence[Recording]) -> dict[str, float]:
+        """Leave the whole batch's gradients in every process."""
+        self._model.train()
+        self.optimiser.zero_grad()
+        with torch.autocast(self._config.device, torch.bfloat16, self._dtype is torch.bfloat16):
+            predicted, texts = self._model(batch)
+        terms = losses(predicted, texts, batch, self._config)
+        parts = torch.stack(list(terms.values()))
+        # The processes' gradients are averaged, but their parts are meant to add up.
+        torch.autograd.backward(parts.sum() * self._count)
+        return dict(zip(terms, pooled(parts.detach()).tolist(), strict=True))
 
-        def tensor(array: Array) -> Tensor:
-            return torch.from_numpy(array).to(device)
 
-        used, text = np.unique(steps.text, return_inverse=True)
-        texts = [tensor(self._tokens[index]) for index in used]
-        lengths = [len(recording) for recording in batch]
-        predicted = self.policy(
-            tensor(steps.crops), tensor(steps.cues), texts, tensor(text), lengths
-        )
+def schedule(share_done: float) -> float:
+    """The rate over its peak: it warms up, holds, and falls to zero."""
+    return min(0.01 + share_done / WARM_UP_SHARE, 1, (1 - share_done) / COOL_DOWN_SHARE)
 
-        changes = np.concatenate([np.diff(r.action, prepend=-1) != 0 for r in batch])
-        weights = tensor(np.where(changes, config.inflection_weight, 1)).float()
-        errors = functional.cross_entropy(predicted.logits, tensor(steps.action), reduction="none")
-        progress = functional.mse_loss(predicted.progress, tensor(steps.progress).float())
-        target = functional.smooth_l1_loss(predicted.target, tensor(steps.target).float(), beta=0.5)
-        named = self._named[used].to(device)
-        naming = (
-            functional.binary_cross_entropy_with_logits(predicted.named, named) * named.shape[1]
-        )
-        return {
-            "action": (errors * weights).sum() / weights.sum(),
-            "progress": config.progress_weight * progress,
-            "target": config.target_weight * target,
-            "naming": config.naming_weight * naming,
-        }
+
+def _groups(student: Student, plan: TrainingConfig) -> list[dict[str, Any]]:
+    """Only matrices decay."""
+    language_rate = plan.language_learning_rate
+    if plan.language_model == "lora":
+        language_rate *= LORA_HASTE
+    groups: list[dict[str, Any]] = []
+    for part, rate in ((student.policy, plan.learning_rate), (student.language, language_rate)):
+        learning = [one for one in part.parameters() if one.requires_grad]
+        matrices = [one for one in learning if one.ndim > 1]
+        vectors = [one for one in learning if one.ndim <= 1]
+        groups.append({"params": matrices, "peak_lr": rate, "weight_decay": plan.weight_decay})
+        groups.append({"params": vectors, "peak_lr": rate, "weight_decay": 0})
+    return groups

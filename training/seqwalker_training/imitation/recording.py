@@ -1,14 +1,21 @@
-"""Recorded steps, in the sequences that the policy's memory spans."""
+"""Recorded steps, in the sequences that the policy's memory spans, and their shards on disk."""
 
-from collections.abc import Sequence
+import zlib
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass, fields
 from pathlib import Path
-from typing import Self
+from typing import NamedTuple, Self
+from zipfile import BadZipFile
 
 import numpy as np
+from numpy.lib.npyio import NpzFile
 
+from seqwalker.errors import InputError, cause
 from seqwalker.geometry import Array
-from seqwalker.storage import replacing
+from seqwalker.storage import replacing, require_same
+
+FORMAT = 1
 
 
 @dataclass(frozen=True)
@@ -18,7 +25,6 @@ class Recording:
     crops: Array
     cues: Array
     text: Array
-    """An index into the training set's sorted texts."""
     action: Array
     """The expert's, whoever drove."""
     progress: Array
@@ -27,24 +33,46 @@ class Recording:
     def __len__(self) -> int:
         return len(self.action)
 
-    def arrays(self) -> dict[str, Array]:
-        return {field.name: getattr(self, field.name) for field in fields(self)}
+    def table(self) -> Array:
+        """One structured array, which is compressed and read as one."""
+        columns = {field.name: getattr(self, field.name) for field in fields(self)}
+        row = [(name, column.dtype, column.shape[1:]) for name, column in columns.items()]
+        return np.rec.fromarrays(list(columns.values()), dtype=row)
 
     @classmethod
-    def join(cls, recordings: Sequence[Self]) -> Self:
-        columns = zip(*(recording.arrays().values() for recording in recordings), strict=True)
-        return cls(*map(np.concatenate, columns))
+    def of(cls, table: Array) -> Self:
+        return cls(*(table[field.name] for field in fields(cls)))
 
 
-def save_recordings(recordings: Sequence[Recording], path: Path) -> None:
-    arrays = Recording.join(recordings).arrays()
+class Stored(NamedTuple):
+    """Where a recording lies on disk."""
+
+    shard: Path
+    number: int
+    frames: int
+
+    def load(self) -> Recording:
+        with _opened(self.shard) as file:
+            return Recording.of(file[str(self.number)])
+
+
+def write_shard(recordings: Sequence[Recording], path: Path) -> None:
+    tables = {str(n): recording.table() for n, recording in enumerate(recordings)}
+    lengths = [len(recording) for recording in recordings]
     with replacing(path) as scratch:
-        lengths = [len(recording) for recording in recordings]
-        np.savez_compressed(scratch, allow_pickle=False, lengths=lengths, **arrays)
+        np.savez_compressed(scratch, allow_pickle=False, format=FORMAT, lengths=lengths, **tables)
 
 
-def load_recordings(path: Path) -> list[Recording]:
-    with np.load(path) as file:
-        ends = file["lengths"].cumsum()[:-1]
-        columns = [np.split(file[field.name], ends) for field in fields(Recording)]
-    return [Recording(*row) for row in zip(*columns, strict=True)]
+def list_shard(path: Path) -> list[Stored]:
+    with _opened(path) as file:
+        require_same(f"shard {path}", {"format": file["format"].item()}, {"format": FORMAT})
+        return [Stored(path, n, frames) for n, frames in enumerate(file["lengths"].tolist())]
+
+
+@contextmanager
+def _opened(path: Path) -> Iterator[NpzFile]:
+    try:
+        with path.open("rb") as stream, NpzFile(stream) as file:
+            yield file
+    except (BadZipFile, KeyError, zlib.error) as error:
+        raise InputError(f"{path} is damaged; delete it and run again: {cause(error)}") from error

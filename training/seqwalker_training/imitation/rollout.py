@@ -1,100 +1,106 @@
-"""One training episode: the learner or the expert drives, and the expert's action is recorded."""
+"""One training tour: the learner or the expert drives, and the expert's action is recorded."""
 
 import math
-from collections.abc import Generator, Mapping
-from dataclasses import dataclass
 from random import Random
 
 import numpy as np
 
 from seqwalker.actions import POLICY_ACTIONS, Action, Motion
 from seqwalker.config import Config
-from seqwalker.geometry import Array
 from seqwalker.mapping.stage import Mapper
+from seqwalker.messages import LocalMap
 from seqwalker.planning.choice import choose_move, wants_stop
 from seqwalker.planning.context import Context
-from seqwalker.planning.policy import Query
 from seqwalker.sim.protocol import Simulator
 from seqwalker_training.episodes import Episode
+from seqwalker_training.guide import lead_between
+from seqwalker_training.imitation.fleet import Drive, Question
 from seqwalker_training.imitation.label_noise import LabelNoise
 from seqwalker_training.imitation.recording import Recording
-from seqwalker_training.teacher import SLACK, expert_action, is_done
+from seqwalker_training.teacher import SLACK, expert_action, expert_steps, is_done, is_stuck
+from seqwalker_training.tour_file import Tour
 
 PATIENCE_STEPS = 12
 """This many steps more than half again the expert's, and the expert takes the leg over."""
 
-Answer = tuple[Array, Array]
-"""The policy's action probabilities and next state."""
 
+class Rollout:
+    """One robot, with a map that lasts as long as its tour."""
 
-@dataclass(frozen=True)
-class Lesson:
-    """What the rollouts of one round share."""
+    def __init__(
+        self, simulator: Simulator, config: Config, expert_share: float, rng: Random
+    ) -> None:
+        self._simulator, self._config, self._rng = simulator, config, rng
+        self._expert_share = expert_share
+        self._mapper = Mapper(config)
+        noise = LabelNoise(len(config.map.labels), np.random.default_rng(rng.getrandbits(32)))
+        self._noise = noise if rng.random() < config.training.label_noise else None
+        self._sequences: list[list[tuple[object, ...]]] = []
 
-    config: Config
-    tokens: Mapping[str, Array]
-    text_index: Mapping[str, int]
-    expert_share: float
+    def tour(self, tour: Tour) -> Drive[tuple[list[Recording], int]]:
+        """Returns the recordings, and how many episodes the expert could not see to their end."""
+        self._simulator.reset(tour[0].start)
+        given_up = 0
+        for number, episode in enumerate(tour):
+            if number:
+                for _ in lead_between(self._simulator, tour[number - 1], episode):
+                    self._look()
+            given_up += not (yield from self._episode(episode))
+        columns = (zip(*steps, strict=True) for steps in self._sequences)
+        return [Recording(*map(np.array, sequence)) for sequence in columns], given_up
 
+    def _episode(self, episode: Episode) -> Drive[bool]:
+        """No leg is passed over, so the goals are reached in order."""
+        self._context = Context(0, self._simulator.pose)
+        for number in range(len(episode.legs)):
+            if not (yield from self._leg(episode, number)):
+                return False
+        return True
 
-def roll_out(
-    episode: Episode, simulator: Simulator, lesson: Lesson, rng: Random, sink: list[Recording]
-) -> Generator[Query, Answer, None]:
-    """Yields whenever it needs the policy, so that many rollouts can share one batched pass."""
-    config = lesson.config
-    simulator.reset(episode.start)
-    mapper = Mapper(config)
-    noise = LabelNoise(len(config.map.labels), np.random.default_rng(rng.getrandbits(32)))
-    noisy = rng.random() < config.training.label_noise
-    context = Context(0, simulator.pose)
-    steps: list[tuple[object, ...]] = []
-
-    def flush() -> None:
-        if steps:
-            sink.append(Recording(*map(np.array, zip(*steps, strict=True))))
-            steps.clear()
-
-    for number, leg in enumerate(episode.legs):
-        last = number == len(episode.legs) - 1
-        patience = 1.5 * episode.reference_phrases.count(number) + PATIENCE_STEPS
+    def _leg(self, episode: Episode, number: int) -> Drive[bool]:
+        simulator, config, rng, leg = self._simulator, self._config, self._rng, episode.legs[number]
+        patience = 1.5 * expert_steps(simulator, episode, number, config.robot) + PATIENCE_STEPS
+        if math.isinf(patience):
+            return False
         length_m = max(math.dist(simulator.pose.xy, leg.end.xy), 1.0)
         for step in range(round(2 * patience)):
-            frame = simulator.observe()
-            assert frame.true_labels is not None
-            local_map = mapper.step(frame, noise(frame.true_labels) if noisy else frame.true_labels)
-            pose, whole = frame.pose, rng.random() < config.training.whole_share
-            context = context.reading(None if whole else number, pose, config)
-            if context.last_pose is None:
-                flush()
+            expert = expert_action(simulator, leg)
+            if expert is Action.STOP and is_stuck(simulator, leg, episode.success_m):
+                return False
+            local_map, pose = self._look(), simulator.pose
+            whole = rng.random() < config.training.whole_share
+            context = self._context.reading(None if whole else number, pose, config)
             text = episode.instruction if whole else leg.text
             blocked = context.blocked(pose, local_map, config)
             cues = context.cues(pose, blocked)
-            query = Query(local_map.crops, cues, lesson.tokens[text], context.state)
-            probabilities, state = yield query
+            probabilities, state = yield Question(local_map.crops, cues, text, context.state)
 
-            expert = expert_action(simulator, leg)
-            progress = max(0.0, 1 - math.dist(pose.xy, leg.end.xy) / length_m)
-            label = expert
+            label, progress = expert, max(0.0, 1 - math.dist(pose.xy, leg.end.xy) / length_m)
             if whole:
                 progress = (number + progress) / len(episode.legs)
-                if expert is Action.STOP and not last:
-                    label = expert_action(simulator, episode.legs[number + 1])
-            index, target = lesson.text_index[text], pose.to_local(leg.end.xy)
-            steps.append(
-                (local_map.crops, cues, index, POLICY_ACTIONS.index(label), progress, target)
-            )
+                if expert is Action.STOP:
+                    later = (expert_action(simulator, one) for one in episode.legs[number + 1 :])
+                    label = next((action for action in later if action is not Action.STOP), label)
+            if context.last_pose is None:
+                self._sequences.append([])
+            action, target = POLICY_ACTIONS.index(label), pose.to_local(leg.end.xy)
+            self._sequences[-1].append((local_map.crops, cues, text, action, progress, target))
 
             move = choose_move(probabilities, config.planner, rng, context.last_action, blocked)
-            if step >= patience or rng.random() < lesson.expert_share:
+            if step >= patience or rng.random() < self._expert_share:
                 done = expert is Action.STOP
                 move = move if label is Action.STOP else label
             else:
                 done = wants_stop(probabilities, config.planner) and is_done(simulator, leg, SLACK)
             # As in the planner, the step that ends a phrase still moves the robot.
             simulator.move(Motion(move))
-            context = context.after(move, pose, state)
+            self._context = context.after(move, pose, state)
             if done:
-                break
-        else:
-            break
-    flush()
+                return True
+        return False
+
+    def _look(self) -> LocalMap:
+        frame = self._simulator.observe()
+        assert frame.true_labels is not None
+        labels = self._noise(frame.true_labels) if self._noise else frame.true_labels
+        return self._mapper.step(frame, labels)

@@ -1,38 +1,71 @@
-"""The frozen language model's output for every training text, computed once."""
+"""The frozen language model's output for every training text: computed once, and kept on disk."""
 
 import hashlib
 import json
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 
+import torch
 from rich.progress import Progress
-from safetensors.numpy import load_file, save_file
+from safetensors import SafetensorError, safe_open
+from safetensors.numpy import save_file
+from torch import Tensor, nn
 
 from seqwalker.config import Config
+from seqwalker.errors import InputError, cause
 from seqwalker.geometry import Array
 from seqwalker.perception.encoder import InstructionEncoder
 from seqwalker.storage import replacing
+from seqwalker_training.processes import Processes
 
-BATCH = 32
-SHARD = 1024
+FORMAT = 1
+BATCH_TEXTS = 32
+SHARD_TEXTS = 256
+"""Each look-up parses its shard's header, so shards are small."""
 
 
-def encode_texts(
-    texts: Iterable[str], config: Config, cache: Path, progress: Progress
-) -> dict[str, Array]:
-    """Each text's tokens. Shards are named for their content, so a stale one is never read."""
-    name = config.perception.language_model
-    encoder = InstructionEncoder(name, config.device)
-    ordered = sorted(set(texts), key=lambda text: (len(encoder.tokenize(text)), text))
-    bank: dict[str, Array] = {}
-    for start in progress.track(range(0, len(ordered), SHARD), description="Encoding text"):
-        shard = ordered[start : start + SHARD]
-        digest = hashlib.sha256(json.dumps([name, shard]).encode()).hexdigest()
-        path = cache / f"{digest[:16]}.safetensors"
-        if not path.exists():
-            batches = (shard[n : n + BATCH] for n in range(0, len(shard), BATCH))
+class TextBank(nn.Module):
+    """Stands in for an `InstructionEncoder`, on the texts that it was given."""
+
+    def __init__(self, texts: Iterable[str], config: Config, folder: Path) -> None:
+        super().__init__()
+        self._config = config
+        self._shards: dict[Path, list[str]] = {}
+        ordered = sorted(texts, key=lambda text: (len(text), text))  # So that batches pad little.
+        for start in range(0, len(ordered), SHARD_TEXTS):
+            shard = ordered[start : start + SHARD_TEXTS]
+            # Named for its content, so that a stale one is never read.
+            content = json.dumps([FORMAT, config.perception.language_model, shard]).encode()
+            self._shards[folder / f"{hashlib.sha256(content).hexdigest()[:16]}.safetensors"] = shard
+        self._places = {
+            text: (path, n) for path, shard in self._shards.items() for n, text in enumerate(shard)
+        }
+
+    def fill(self, processes: Processes, progress: Progress) -> None:
+        """Each process encodes its share of the shards that are not there yet."""
+        missing = [path for path in processes.share(list(self._shards)) if not path.exists()]
+        if not missing:
+            return
+        encoder = InstructionEncoder(self._config.perception.language_model, self._config.device)
+        for path in progress.track(missing, description="Encoding text"):
+            shard = self._shards[path]
+            batches = (shard[n : n + BATCH_TEXTS] for n in range(0, len(shard), BATCH_TEXTS))
             encoded = [tokens for batch in batches for tokens in encoder.encode(batch)]
             with replacing(path) as scratch:
-                save_file({str(n): tokens for n, tokens in enumerate(encoded)}, scratch)
-        bank |= {shard[int(n)]: tokens for n, tokens in load_file(path).items()}
-    return bank
+                tensors = {str(n): tokens for n, tokens in enumerate(encoded)}
+                save_file(tensors, scratch, {"seqwalker": json.dumps({"format": FORMAT})})
+
+    def encode(self, texts: Sequence[str]) -> list[Array]:
+        return [_read(*self._places[text]) for text in texts]
+
+    def forward(self, texts: Sequence[str]) -> list[Tensor]:
+        return [torch.tensor(tokens) for tokens in self.encode(texts)]
+
+
+def _read(path: Path, number: int) -> Array:
+    try:
+        with safe_open(path, "numpy") as file:
+            tokens: Array = file.get_tensor(str(number))
+    except SafetensorError as error:
+        raise InputError(f"{path} is damaged; delete it and run again: {cause(error)}") from error
+    return tokens

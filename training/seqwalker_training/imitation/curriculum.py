@@ -1,0 +1,42 @@
+"""Which episodes each round drives, and in which shards. The number of processes plays no part."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import islice
+from random import Random
+
+from seqwalker.config import TrainingConfig
+from seqwalker_training.tour_file import Tour
+
+VISIT_EPISODES = 10
+"""A scene is slow to open, so it gives this many episodes in a row. More would narrow a round."""
+
+
+def shards_of_round(tours: Sequence[Tour], plan: TrainingConfig, number: int) -> list[list[Tour]]:
+    """A tour is never cut, so a round or a shard may hold more episodes than the plan says."""
+    rounds = _in_groups(_epochs(tours, Random(f"order {plan.seed}")), plan.episodes_per_round)
+    return list(_in_groups(next(islice(rounds, number, None)), plan.episodes_per_shard))
+
+
+def _epochs(tours: Sequence[Tour], rng: Random) -> Iterator[Tour]:
+    """Every tour once, then every tour again in another order, without end."""
+    scenes: defaultdict[str, list[Tour]] = defaultdict(list)
+    for tour in tours:
+        scenes[tour[0].scene].append(tour)
+    while True:
+        shuffled = (rng.sample(in_scene, len(in_scene)) for in_scene in scenes.values())
+        visits = [visit for in_scene in shuffled for visit in _in_groups(in_scene, VISIT_EPISODES)]
+        for visit in rng.sample(visits, len(visits)):
+            yield from visit
+
+
+def _in_groups(tours: Iterable[Tour], episodes: int) -> Iterator[list[Tour]]:
+    group, size = [], 0
+    for tour in tours:
+        group.append(tour)
+        size += len(tour)
+        if size >= episodes:
+            yield group
+            group, size = [], 0
+    if group:
+        yield group

@@ -1,0 +1,79 @@
+"""Sums and batch statistics over all processes, so that splitting a batch changes nothing."""
+
+from typing import Any
+
+import torch
+from torch import Tensor, distributed, nn
+
+
+def pooled(own: Tensor) -> Tensor:
+    """The sum of every process's tensor. Gradients flow back to each."""
+    if not distributed.is_initialized():
+        return own
+    total: Tensor = _Sum.apply(own)
+    return total
+
+
+def pool_batch_norms(module: nn.Module) -> None:
+    for name, child in module.named_children():
+        if isinstance(child, nn.BatchNorm1d | nn.BatchNorm2d):
+            module.register_module(name, PooledBatchNorm(child))
+        else:
+            pool_batch_norms(child)
+
+
+class PooledBatchNorm(nn.Module):
+    """Takes a plain layer's place, and keeps its weights and their names.
+
+    Torch's `SyncBatchNorm` refuses CPUs. One process needs this too: on maps, which are mostly
+    blank, rounding in the plain layer's sums puts the gradients out by a few percent.
+    """
+
+    weight: Tensor | None
+    bias: Tensor | None
+    running_mean: Tensor
+    running_var: Tensor
+    num_batches_tracked: Tensor
+
+    def __init__(self, plain: nn.BatchNorm1d | nn.BatchNorm2d) -> None:
+        super().__init__()
+        assert plain.momentum is not None
+        self._eps, self._momentum = plain.eps, plain.momentum
+        self.register_parameter("weight", plain.weight)
+        self.register_parameter("bias", plain.bias)
+        for name, buffer in plain.named_buffers():
+            self.register_buffer(name, buffer)
+
+    def forward(self, x: Tensor) -> Tensor:
+        if not self.training:
+            running = self.running_mean, self.running_var
+            return nn.functional.batch_norm(x, *running, self.weight, self.bias, eps=self._eps)
+        across = [0, *range(2, x.ndim)]
+        by_channel = (-1, *[1] * (x.ndim - 2))
+        sums = x.sum(across, dtype=self.running_mean.dtype)
+        sums, count = pooled(torch.stack([sums, torch.full_like(sums, x.numel() / len(sums))]))
+        mean = sums / count
+        # In two passes, since a language model's means can dwarf its variances.
+        centred: Tensor = x - mean.view(by_channel)
+        variance = pooled(centred.square().sum(across)) / count
+        with torch.no_grad():
+            self.running_mean.lerp_(mean, self._momentum)
+            self.running_var.lerp_(variance * count / (count - 1), self._momentum)
+            self.num_batches_tracked += 1
+        scale = torch.rsqrt(variance + self._eps)
+        if self.weight is None or self.bias is None:
+            return (centred * scale.view(by_channel)).to(x.dtype)
+        scale = scale * self.weight
+        return self.bias.view(by_channel).addcmul(centred, scale.view(by_channel)).to(x.dtype)
+
+
+class _Sum(torch.autograd.Function):
+    @staticmethod
+    def forward(_: Any, own: Tensor) -> Tensor:
+        total = own.clone(memory_format=torch.contiguous_format)
+        distributed.all_reduce(total)
+        return total
+
+    @staticmethod
+    def backward(_: Any, gradient: Tensor) -> Tensor:
+        return pooled(gradient)

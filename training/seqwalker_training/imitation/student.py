@@ -1,0 +1,55 @@
+"""All that learns: the policy and, unless it is frozen, the language model."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+import numpy as np
+import torch
+from torch import Tensor, nn
+
+from seqwalker.config import Config
+from seqwalker.perception.encoder import InstructionEncoder
+from seqwalker.planning.checkpoint import Tuning, save_policy
+from seqwalker.planning.policy import Policy, Prediction
+from seqwalker_training.imitation.recording import Recording
+from seqwalker_training.imitation.text_bank import TextBank
+
+
+class Student(nn.Module):
+    def __init__(
+        self, config: Config, language: TextBank | InstructionEncoder, token_width: int
+    ) -> None:
+        super().__init__()
+        self._config = config
+        self.language = language
+        self.policy = Policy(config, token_width).to(config.device)
+
+    def forward(self, batch: Sequence[Recording]) -> tuple[Prediction, list[str]]:
+        """Also returns the texts, one for each row of the prediction's `named`.
+
+        A text that two recordings share is read twice, as it is when two processes have them.
+        """
+        texts: list[str] = []
+        rows = []
+        for recording in batch:
+            own, row = np.unique(recording.text, return_inverse=True)
+            rows.append(len(texts) + row)
+            texts += own.tolist()
+        crops, cues, text = (
+            torch.from_numpy(np.concatenate(column)).to(self.policy.device)
+            for column in ([one.crops for one in batch], [one.cues for one in batch], rows)
+        )
+        tokens = [vectors.to(self.policy.device) for vectors in self.language(texts)]
+        return self.policy(crops, cues, tokens, text, [len(one) for one in batch]), texts
+
+    def learned(self) -> dict[str, Tensor]:
+        """The state, less the weights that LoRA leaves as they were."""
+        frozen = {name for name, one in self.named_parameters() if not one.requires_grad}
+        return {name: one for name, one in self.state_dict().items() if name not in frozen}
+
+    def save_checkpoint(self, path: Path) -> None:
+        plan, tuning = self._config.training, None
+        if isinstance(self.language, InstructionEncoder):
+            rank = plan.lora_rank if plan.language_model == "lora" else None
+            tuning = Tuning(self.language.learnable(), rank)
+        save_policy(self.policy, self._config, path, tuning)

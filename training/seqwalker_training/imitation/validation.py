@@ -1,0 +1,81 @@
+"""Let the policy drive alone, as the agent would with the simulator's labels and no vision pass."""
+
+from collections.abc import Sequence
+from functools import partial
+from random import Random
+
+import numpy as np
+from rich.progress import Progress
+
+from seqwalker.actions import Motion
+from seqwalker.config import Config
+from seqwalker.mapping.stage import Mapper
+from seqwalker.perception.phrases import cut_phrases
+from seqwalker.perception.selection import PhraseSelector
+from seqwalker.planning.choice import choose_move, wants_stop
+from seqwalker.planning.context import Context
+from seqwalker.planning.watchdog import Watchdog
+from seqwalker.sim.protocol import Simulator
+from seqwalker_training.episodes import Episode
+from seqwalker_training.imitation.fleet import Drive, Job, Question, drive_all
+from seqwalker_training.imitation.student import Student
+from seqwalker_training.metrics import Score, Trajectory, score
+from seqwalker_training.processes import Processes
+from seqwalker_training.summary import summarise
+
+FIGURES = ("ordered_sr", "sr", "spl", "cpsub_t", "ne")
+
+
+def validate(
+    episodes: Sequence[Episode],
+    student: Student,
+    config: Config,
+    processes: Processes,
+    progress: Progress,
+) -> dict[str, float]:
+    """Each process drives its share of the scenes, and all get the figures of all."""
+
+    def scored(episode: Episode, simulator: Simulator) -> Drive[Score]:
+        return score(episode, (yield from follow(episode, simulator, config)), simulator.geodesic_m)
+
+    scenes = set(processes.share(sorted({episode.scene for episode in episodes})))
+    jobs = [Job(one.scene, partial(scored, one)) for one in episodes if one.scene in scenes]
+    bar = progress.add_task("Validating", total=len(jobs))
+    with processes.together():
+        own = list(progress.track(drive_all(jobs, student, config), len(jobs), task_id=bar))
+    progress.remove_task(bar)
+    summary = summarise([one for scores in processes.gather(own) for one in scores])
+    return {name: summary[name] for name in FIGURES if name in summary}
+
+
+def texts_read(episode: Episode, config: Config) -> list[str]:
+    phrases = cut_phrases(episode.instruction, config.perception.phrase_style)
+    return [" ".join(phrases)] if config.perception.selector == "whole" else phrases
+
+
+def follow(episode: Episode, simulator: Simulator, config: Config) -> Drive[Trajectory]:
+    """With no image to choose a phrase by, the policy's own stops move it on to the next."""
+    texts, rng = texts_read(episode, config), Random(config.planner.seed)
+    blind = config.perception.model_copy(update={"selector": "ordered", "image_weight": 0})
+    selector, done_probability = PhraseSelector(blind, len(texts)), 0.0
+    mapper, watchdog = Mapper(config), Watchdog(config.planner, len(texts))
+    simulator.reset(episode.start)
+    context, path = Context(0, simulator.pose), []
+    for _ in range(config.evaluation.steps_per_task * len(episode.goals)):
+        frame = simulator.observe()
+        phrase = selector.select(partial(np.zeros, len(texts)), done_probability)
+        assert frame.true_labels is not None and phrase is not None
+        pose, local_map = frame.pose, mapper.step(frame, frame.true_labels)
+        path.append(pose.position)
+        if watchdog.check(pose, phrase):
+            break
+        context = context.reading(phrase, pose, config)
+        blocked = context.blocked(pose, local_map, config)
+        cues = context.cues(pose, blocked)
+        probabilities, state = yield Question(local_map.crops, cues, texts[phrase], context.state)
+        if phrase == len(texts) - 1 and wants_stop(probabilities, config.planner):
+            return Trajectory(tuple(path))
+        move = choose_move(probabilities, config.planner, rng, context.last_action, blocked)
+        simulator.move(Motion(move))
+        context, done_probability = context.after(move, pose, state), float(probabilities[0])
+    return Trajectory(tuple(path), stopped=False)
