@@ -7,6 +7,7 @@ import pytest
 from seqwalker.errors import InputError
 from seqwalker.perception.phrases import cut_phrases
 from seqwalker_training.dataset.joining import join_plainly
+from seqwalker_training.dataset.plots import draw
 from seqwalker_training.dataset.stats import describe
 from seqwalker_training.dataset.stitching import read_chains, stitch
 from seqwalker_training.dataset.touring import make_tours
@@ -52,7 +53,7 @@ def test_a_chain_has_no_path_twice_however_long_it_may_be(tmp_path):
 
 
 def test_reworded_passages_still_meet_at_the_join(tmp_path):
-    [episode] = stitched(tmp_path, OUT, ON, join=lambda texts: ["Go out.", "Go up. Stop."])
+    [episode] = stitched(tmp_path, OUT, ON, join=lambda passages: ["Go out.", "Go up. Stop."])
     assert episode.reference_phrases == (0, 0, 0, 0, 1, 2)
 
 
@@ -112,8 +113,16 @@ def test_tours_go_to_the_nearest_start_and_keep_scenes_and_retellings_apart(tmp_
 def test_statistics_count_words_by_kind(tmp_path):
     retold = ON | {"episode_id": 4, "instruction": {"instruction_text": "Exit by the exit. Stop."}}
     path = episode_file(tmp_path, ON, retold)
-    stats = describe(path)
+    stats = describe(path).figures
     assert (stats["episodes"], stats["trajectories"], stats["words_per_instruction"]) == (2, 1, 4)
     assert (stats["sentences_per_instruction"], stats["words_per_phrase"]) == (1.5, 8 / 3)
     assert (stats["verb_share"], stats["location_share"]) == (3 / 8, 2 / 8)
     assert "37.5%" in seqwalker("dataset", "stats", "--episodes", path, cwd=tmp_path).stdout
+
+
+def test_a_plot_takes_any_name_and_a_file_with_no_lengths(tmp_path):
+    odd = write(tmp_path / "_$\\frac$.json", {"episodes": [ON | {"info": None}]})
+    files = describe(episode_file(tmp_path, OUT, ON)), describe(odd)
+    draw(["val", odd.stem], files, tmp_path / "plots/stats.svg")
+    drawn = (tmp_path / "plots/stats.svg").read_text()
+    assert all(text in drawn for text in (odd.stem, "words that are verbs", "shortest path (m)"))

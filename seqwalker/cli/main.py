@@ -4,7 +4,7 @@ import sys
 
 import typer
 
-from seqwalker.cli import benchmark, doctor, evaluate, find, follow, research
+from seqwalker.cli import benchmark, dataset, doctor, evaluate, find, follow, research
 from seqwalker.errors import InputError, one_line_errors
 
 app = typer.Typer(
@@ -12,7 +12,7 @@ app = typer.Typer(
     add_completion=False,
     pretty_exceptions_enable=False,
 )
-dataset = typer.Typer(help="Make episodes and tours, and describe them.")
+datasets = typer.Typer(help="Make episodes and tours, and describe them.")
 
 # An instruction may open with a bullet, which is no option.
 app.command(context_settings={"ignore_unknown_options": True})(follow.run)
@@ -23,11 +23,12 @@ app.command()(research.train)
 app.command("eval")(evaluate.evaluate)
 app.command()(benchmark.score)
 app.command()(doctor.doctor)
-app.add_typer(dataset, name="dataset")
-dataset.command()(research.generate)
-dataset.command()(benchmark.stitch)
-dataset.command()(benchmark.tours)
-dataset.command()(benchmark.stats)
+app.add_typer(datasets, name="dataset")
+datasets.command()(research.generate)
+datasets.command()(dataset.stitch)
+datasets.command()(dataset.enrich)
+datasets.command()(dataset.tours)
+datasets.command()(dataset.stats)
 
 
 def main() -> None:

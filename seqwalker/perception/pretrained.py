@@ -9,7 +9,7 @@ from huggingface_hub.utils.tqdm import enable_progress_bars
 from seqwalker.config import PerceptionConfig
 from seqwalker.errors import InputError, cause, one_line_errors
 
-MODEL_FILES = ["*.json", "*.safetensors", "*.model", "*.txt"]
+MODEL_FILES = ["*.json", "*.safetensors", "*.model", "*.txt", "*.jinja"]
 
 
 def is_downloaded(name: str) -> bool:

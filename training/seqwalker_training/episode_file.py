@@ -75,6 +75,8 @@ class _Episode(BaseModel):
     waypoints_only: bool | None = None
     source_episode_ids: list[Id] | None = None
     source_trajectory_ids: list[Id] | None = None
+    joined_by_model: str | None = None
+    enriched_by_model: str | None = None
 
     @model_validator(mode="after")
     def _phrases_fit_the_path(self) -> Self:
@@ -104,6 +106,8 @@ class _Episode(BaseModel):
             waypoints_only=episode.waypoints_only or None,
             source_episode_ids=list(episode.source_episode_ids) or None,
             source_trajectory_ids=list(episode.source_trajectory_ids) or None,
+            joined_by_model=episode.joined_by,
+            enriched_by_model=episode.enriched_by,
         )
 
     def episode(self) -> Episode:
@@ -126,6 +130,8 @@ class _Episode(BaseModel):
             alignment_estimated=self.phrase_alignment == "estimated",
             source_episode_ids=tuple(self.source_episode_ids or ()),
             source_trajectory_ids=tuple(self.source_trajectory_ids or ()),
+            joined_by=self.joined_by_model,
+            enriched_by=self.enriched_by_model,
         )
 
 

@@ -46,3 +46,6 @@ class Episode:
     source_episode_ids: tuple[str, ...] = ()
     source_trajectory_ids: tuple[str, ...] = ()
     """What a stitched episode was made of, in order."""
+    joined_by: str | None = None
+    enriched_by: str | None = None
+    """The models whose words are in the instruction, if any are."""

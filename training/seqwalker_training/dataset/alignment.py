@@ -4,7 +4,9 @@ import math
 from collections.abc import Sequence
 from itertools import accumulate, pairwise
 
+from seqwalker.errors import InputError
 from seqwalker.geometry import Pose
+from seqwalker.perception.phrases import cut_phrases
 from seqwalker_training.episodes import Leg, Route
 
 
@@ -17,6 +19,14 @@ def align(phrases: Sequence[str], path: Route, start: Pose) -> tuple[list[Leg], 
     # A phrase ends at the first point that belongs to a later one.
     ends = (min(sum(n <= number for n in numbers), len(path) - 1) for number in range(len(phrases)))
     return [Leg(text, poses[end]) for text, end in zip(phrases, ends, strict=True)], numbers
+
+
+def cuts_back(phrases: list[str]) -> bool:
+    """Whether an agent that is given these as one instruction finds the same phrases in it."""
+    try:
+        return cut_phrases(" ".join(phrases)) == phrases
+    except InputError:  # It has grown past what an agent takes.
+        return False
 
 
 def poses_along(path: Route, start: Pose) -> list[Pose]:

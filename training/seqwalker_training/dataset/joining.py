@@ -3,20 +3,40 @@
 import math
 import re
 from collections.abc import Callable, Sequence
+from dataclasses import dataclass
 
-Join = Callable[[Sequence[str]], Sequence[str]]
-"""Takes a chain's passages, its instructions and the turns between them, and words each to follow
-the one before. They stay apart, so that the joins keep their exact place in the text."""
+from seqwalker.geometry import Pose
+from seqwalker_training.episodes import Route
 
 SAID_TURN_RAD = math.radians(45)
 """After a smaller turn, the next instruction's left, right and ahead still hold."""
 AROUND_RAD = math.pi - SAID_TURN_RAD
 
 
-def join_plainly(passages: Sequence[str]) -> list[str]:
-    """Keep every word, and see only that each passage ends its sentence."""
-    texts = (" ".join(passage.split()) for passage in passages)
-    return [text if re.search(r"[.!?][\"'”’)]*$", text) else f"{text}." for text in texts]
+@dataclass(frozen=True)
+class Passage:
+    """A source's instruction, or the turn between two of them."""
+
+    text: str
+    path: Route
+    facing: Pose
+    """How a source starts, or how a turn ends."""
+    turn_only: bool = False
+
+
+Join = Callable[[Sequence[Passage]], Sequence[str]]
+"""Words each of a chain's passages to follow the one before. They stay apart, so that the joins
+keep their exact place in the text."""
+
+
+def join_plainly(passages: Sequence[Passage]) -> list[str]:
+    return [as_prose(passage.text) for passage in passages]
+
+
+def as_prose(text: str) -> str:
+    """Keep every word, and see only that the text is one line and ends its sentence."""
+    line = " ".join(text.split())
+    return line if re.search(r"[.!?][\"'”’)]*$", line) else f"{line}."
 
 
 def say_turn(left_rad: float) -> str | None:

@@ -3,6 +3,7 @@
 import math
 import re
 from collections.abc import Sequence
+from dataclasses import dataclass
 from itertools import pairwise
 from pathlib import Path
 from statistics import fmean
@@ -27,17 +28,32 @@ ROWS = {
 """Each statistic's label and format in a table."""
 
 
-def describe(path: Path) -> dict[str, float]:
+@dataclass(frozen=True)
+class Statistics:
+    figures: dict[str, float]
+    """By the keys of `ROWS`."""
+    samples: dict[str, Sequence[float]]
+    """The values behind some of the means."""
+
+
+def describe(path: Path) -> Statistics:
     episodes = read_episodes(path)
-    phrases: list[list[str]] = []
+    instructions: list[list[list[str]]] = []
     for episode in episodes:
         with blaming(episode, path):
-            phrases += map(_words, cut_phrases(episode.instruction))
+            instructions.append([_words(phrase) for phrase in cut_phrases(episode.instruction)])
+    phrases = [phrase for instruction in instructions for phrase in instruction]
     kinds = [_kind(*pair) for phrase in phrases for pair in pairwise(["", *phrase])]
     trajectories = len({(episode.scene, episode.trajectory_id) for episode in episodes})
     scenes = len({episode.scene for episode in episodes})
     lengths_m = [one.shortest_m for one in episodes if math.isfinite(one.shortest_m)]
-    return {
+    samples: dict[str, Sequence[float]] = {
+        "words_per_instruction": [sum(map(len, instruction)) for instruction in instructions],
+        "sentences_per_instruction": [len(instruction) for instruction in instructions],
+        "words_per_phrase": [len(phrase) for phrase in phrases],
+        "shortest_m": lengths_m,
+    }
+    figures = {
         "episodes": len(episodes),
         "trajectories": trajectories,
         "scenes": scenes,
@@ -50,11 +66,13 @@ def describe(path: Path) -> dict[str, float]:
         "goals_per_episode": fmean(len(episode.goals) for episode in episodes),
         **({"shortest_m": fmean(lengths_m)} if lengths_m else {}),
     }
+    return Statistics(figures, samples)
 
 
-def table_rows(files: Sequence[dict[str, float]]) -> list[list[str]]:
+def table_rows(files: Sequence[Statistics]) -> list[list[str]]:
+    columns = [one.figures for one in files]
     return [
-        [label, *(form.format(stats[name]) if name in stats else "-" for stats in files)]
+        [label, *(form.format(stats[name]) if name in stats else "-" for stats in columns)]
         for name, (label, form) in ROWS.items()
     ]
 

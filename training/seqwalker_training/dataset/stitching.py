@@ -2,30 +2,19 @@
 
 import math
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from itertools import pairwise
 from pathlib import Path
 
 from seqwalker.errors import InputError
-from seqwalker.geometry import Pose, wrap
+from seqwalker.geometry import wrap
 from seqwalker.perception.phrases import cut_phrases
 from seqwalker_training.dataset.alignment import align, poses_along
 from seqwalker_training.dataset.chains import MEET_M, find_chains
-from seqwalker_training.dataset.joining import Join, say_turn
+from seqwalker_training.dataset.joining import Join, Passage, join_plainly, say_turn
 from seqwalker_training.episode_file import blaming, read_episodes, require_goals
-from seqwalker_training.episodes import Episode, Leg, Route
+from seqwalker_training.episodes import Episode, Leg
 from seqwalker_training.route_files import with_references
-
-
-@dataclass(frozen=True)
-class _Passage:
-    """A source's instruction, or the turn between two of them."""
-
-    text: str
-    path: Route
-    facing: Pose
-    """How a source starts, or how a turn ends."""
-    turn_only: bool = False
 
 
 def read_chains(path: Path, reference_file: Path | None, max_paths: int) -> list[list[Episode]]:
@@ -46,11 +35,15 @@ def read_chains(path: Path, reference_file: Path | None, max_paths: int) -> list
     return chains
 
 
-def stitch(chain: Sequence[Episode], join: Join) -> Episode:
+def stitch(
+    chain: Sequence[Episode], join: Join = join_plainly, model_name: str | None = None
+) -> Episode:
+    """The model is credited only where some of its words are kept."""
     passages = list(_passages(chain))
+    texts = list(join(passages))
     legs: list[Leg] = []
     true_phrases: list[int] = []
-    for passage, text in zip(passages, join([one.text for one in passages]), strict=True):
+    for passage, text in zip(passages, texts, strict=True):
         more, numbers = align(cut_phrases(text), passage.path, passage.facing)
         true_phrases += [len(legs) + number for number in numbers]
         legs += [replace(leg, turn_only=passage.turn_only) for leg in more]
@@ -71,13 +64,15 @@ def stitch(chain: Sequence[Episode], join: Join) -> Episode:
         alignment_estimated=True,
         source_episode_ids=tuple(one.id for one in chain),
         source_trajectory_ids=tuple(one.trajectory_id for one in chain),
+        joined_by=None if texts == join_plainly(passages) else model_name,
+        enriched_by=next((one.enriched_by for one in chain if one.enriched_by), None),
     )
 
 
-def _passages(chain: Sequence[Episode]) -> Iterator[_Passage]:
+def _passages(chain: Sequence[Episode]) -> Iterator[Passage]:
     arrival = chain[0].start
     for episode in chain:
         if turn := say_turn(wrap(episode.start.yaw_rad - arrival.yaw_rad)):
-            yield _Passage(turn, (arrival.position,), episode.start, turn_only=True)
-        yield _Passage(episode.instruction, episode.reference_path, episode.start)
+            yield Passage(turn, (arrival.position,), episode.start, turn_only=True)
+        yield Passage(episode.instruction, episode.reference_path, episode.start)
         arrival = poses_along(episode.reference_path, episode.start)[-1]

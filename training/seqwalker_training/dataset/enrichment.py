@@ -1,0 +1,116 @@
+"""Have a vision-language model add detail to each phrase, from the views along its way."""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
+from contextlib import closing
+from dataclasses import replace
+from pathlib import Path
+
+from seqwalker.config import Config
+from seqwalker.errors import InputError
+from seqwalker.geometry import Array
+from seqwalker.perception.phrases import cut_phrases
+from seqwalker.sim.opening import open_simulator
+from seqwalker.sim.protocol import Simulator
+from seqwalker_training.dataset.alignment import align, cuts_back
+from seqwalker_training.dataset.answers import Ask, Question
+from seqwalker_training.dataset.guard import flaw_of_form, flaw_of_logic, words_of
+from seqwalker_training.dataset.joining import as_prose
+from seqwalker_training.dataset.outcomes import Outcome
+from seqwalker_training.dataset.views import views_along
+from seqwalker_training.episode_file import blaming, read_episodes, require_goals
+from seqwalker_training.episodes import Episode
+from seqwalker_training.route_files import with_references
+
+PROMPT = (
+    "Please look closely at these multiple images of the first view corresponding to a navigation "
+    "trajectory, and help me enrich the discriminating details of instruction without changing its "
+    "logic. The original instruction is: {phrase}"
+)
+"""From the SeqWalker paper, "Enrichment Long Instructions"."""
+
+
+def read_phrased(path: Path, reference_file: Path | None) -> list[Episode]:
+    """A file's episodes, each with its phrases aligned. Refuses what cannot be enriched."""
+    episodes = read_episodes(path)
+    require_goals(episodes, path)
+    if reference_file:
+        if any(episode.legs for episode in episodes):
+            raise InputError(f"episode file {path} has its phrases aligned; leave out --reference")
+        episodes = with_references(episodes, reference_file)
+    phrased = []
+    for episode in episodes:
+        with blaming(episode, path):
+            phrased.append(_phrased(episode))
+    return phrased
+
+
+def _phrased(episode: Episode) -> Episode:
+    phrases = cut_phrases(episode.instruction)
+    if episode.enriched_by:
+        raise InputError(f"it is enriched already, by {episode.enriched_by}")
+    if not episode.reference_path:
+        raise InputError("it has no reference path")
+    if episode.legs:
+        if phrases != [leg.text for leg in episode.legs]:
+            raise InputError("its phrases are not those of its instruction")
+        return episode
+    prose = as_prose(episode.instruction)
+    legs, numbers = align(cut_phrases(prose), episode.reference_path, episode.start)
+    return replace(
+        episode,
+        instruction=prose,
+        legs=tuple(legs),
+        reference_phrases=tuple(numbers),
+        alignment_estimated=True,
+    )
+
+
+class Enricher:
+    """A phrase stays one phrase however it grows, so that the alignment holds as it is."""
+
+    def __init__(self, model_name: str, ask: Ask, views: int) -> None:
+        self._model_name, self._ask, self._views = model_name, ask, views
+        self.counts: Counter[Outcome] = Counter()
+
+    def enrich_all(self, episodes: Sequence[Episode], config: Config) -> Iterator[Episode]:
+        """Scene by scene, so that each is opened once."""
+        scenes: defaultdict[str, list[Episode]] = defaultdict(list)
+        for episode in episodes:
+            scenes[episode.scene].append(episode)
+        for scene, in_scene in scenes.items():
+            with closing(open_simulator(scene, config)) as simulator:
+                yield from (self._enrich(episode, simulator) for episode in in_scene)
+
+    def _enrich(self, episode: Episode, simulator: Simulator) -> Episode:
+        phrases = [leg.text for leg in episode.legs]
+        for n, views in enumerate(views_along(simulator, episode, self._views)):
+            # A turn on the spot has no way to describe.
+            if not episode.legs[n].turn_only:
+                outcome, phrases[n] = self._rewrite(phrases, n, views)
+                self.counts[outcome] += 1
+        legs = tuple(replace(leg, text=new) for leg, new in zip(episode.legs, phrases, strict=True))
+        if legs == episode.legs:
+            return episode
+        return replace(
+            episode, instruction=" ".join(phrases), legs=legs, enriched_by=self._model_name
+        )
+
+    def _rewrite(self, phrases: list[str], n: int, views: Sequence[Array]) -> tuple[Outcome, str]:
+        phrase = phrases[n]
+        if not views:
+            return Outcome.UNSEEN, phrase
+        answer = self._ask(Question(PROMPT.format(phrase=phrase), phrase, tuple(views)))
+        if flaw := flaw_of_form(phrase, answer) or flaw_of_logic(phrase, answer.text):
+            return flaw, phrase
+        if words_of(answer.text) == words_of(phrase):
+            return Outcome.COPIED, phrase
+        richer = _one_sentence(answer.text)
+        if not cuts_back([*phrases[:n], richer, *phrases[n + 1 :]]):
+            return Outcome.PHRASING, phrase
+        return Outcome.REWORDED, richer
+
+
+def _one_sentence(text: str) -> str:
+    return re.sub(r"[.!;]+ (\w)", lambda found: f", {found[1].lower()}", as_prose(text))

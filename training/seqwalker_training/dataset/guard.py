@@ -1,0 +1,101 @@
+"""Reject a rewrite that would lead a robot elsewhere, or that is no instruction."""
+
+import re
+from collections import Counter
+from collections.abc import Sequence
+from itertools import pairwise
+
+from seqwalker.language import grammar, nouns
+from seqwalker_training.dataset.answers import Answer
+from seqwalker_training.dataset.cues import Cue, read_cues, tokens
+from seqwalker_training.dataset.outcomes import Outcome
+
+STOP, NEAR = Cue("direction", "stop"), Cue("direction", "near")
+REPEAT_WORDS = 5
+"""Fewer can recur in good text, as "in front of the" does."""
+
+_CHATTER = re.compile(
+    r"\b(?:sure|certainly|okay|sorry|hope|thanks?|here(?: is| are|['’]s)|let me|i|we|note"
+    r"|instructions?|images?|(?:picture|photo|view) shows|navigation|trajectory|sentences?"
+    r"|enrich\w*|coheren\w+|logic\w*|original|user|assistant|answer)\b|[*#`<>\[\]{}|?:\"“”]"
+)
+_LEAVES_HANGING = grammar.DETERMINERS - {"that", "this"} | grammar.CONJUNCTIONS | {",", "of", "to"}
+
+
+def flaw_of_form(original: str, answer: Answer) -> Outcome | None:
+    """Whatever the original does itself, a rewrite may do as often."""
+    before, after = words_of(original), words_of(answer.text)
+    if _repeats(after) - _repeats(before) or _echoes(answer.text) > _echoes(original):
+        return Outcome.REPETITION
+    if _chatter(answer.text) - _chatter(original):
+        return Outcome.CHATTER
+    if not answer.finished or not any(map(str.isalpha, answer.text)):
+        return Outcome.TRUNCATION
+    hangs = after[-1] != before[-1] and after[-1] in _LEAVES_HANGING
+    return Outcome.TRUNCATION if hangs or tokens(answer.text)[-1] == "," else None
+
+
+def flaw_of_logic(original: str, rewrite: str, *, goes_on: bool = False) -> Outcome | None:
+    """The original's cues must all be there, in order, and no others that steer.
+
+    Where another instruction `goes_on` from this one, the robot need not be told to stop.
+    """
+    needed, given = read_cues(original), read_cues(rewrite)
+    spare = _stops(needed) if goes_on else set()
+    if _follows(needed, spare, given):
+        return None
+    lost = Counter(cue for n, cue in enumerate(needed) if n not in spare) - Counter(given)
+    added = Counter(cue for cue in given if cue.steers) - Counter(needed)
+    kinds = {cue.kind for cue in lost + added}
+    if "direction" in kinds:
+        return Outcome.DIRECTION
+    return Outcome.LANDMARK if kinds else Outcome.ORDER
+
+
+def invents(original: str, rewrite: str) -> bool:
+    """Whether it adds a landmark or a look, which a model that has no views cannot know."""
+    new = set(read_cues(rewrite)) - set(read_cues(original))
+    return any(cue.name in nouns.KNOWN | nouns.ADJECTIVES for cue in new if cue.kind == "landmark")
+
+
+def words_of(text: str) -> list[str]:
+    return re.findall(r"[^\W_]+", text.lower())
+
+
+def _follows(needed: Sequence[Cue], spare: set[int], given: Sequence[Cue]) -> bool:
+    """Tracks every count of the needed cues that those given so far could have met."""
+
+    def skipping(met: set[int]) -> set[int]:
+        for n in sorted(spare):
+            if n in met:
+                met.add(n + 1)
+        return met
+
+    met, end = skipping({0}), len(needed)
+    for cue in given:
+        # A bare "stop" may be told where.
+        placed = {end} & met if needed[-1:] == [STOP] and cue.kind == "landmark" else set()
+        matched = {n + 1 for n in met if n < end and needed[n] == cue}
+        met = skipping(matched | (placed if cue.steers else met))
+    return end in met
+
+
+def _stops(cues: Sequence[Cue]) -> set[int]:
+    """Where each "stop" is, and the "at" of each "stop at"."""
+    pairs = enumerate(pairwise([None, *cues]))
+    return {n for n, (before, cue) in pairs if cue == STOP or (before, cue) == (STOP, NEAR)}
+
+
+def _repeats(words: Sequence[str]) -> Counter[tuple[str, ...]]:
+    """Each run of words, by how many times it comes again."""
+    runs = Counter(zip(*(words[n:] for n in range(REPEAT_WORDS)), strict=False))
+    return runs - Counter(set(runs))
+
+
+def _echoes(text: str) -> int:
+    """How often a few words are said twice running."""
+    return len(re.findall(r"\b(\w+(?: \w+){0,3}) \1\b", " ".join(words_of(text))))
+
+
+def _chatter(text: str) -> Counter[str]:
+    return Counter(_CHATTER.findall(text.lower()))
