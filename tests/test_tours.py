@@ -1,17 +1,19 @@
 """What the map holds at each start of a tour, under each of IVLN's three kinds of map."""
 
 import math
+from contextlib import closing
 from dataclasses import replace
 
 import numpy as np
 import pytest
 
-from scenes import room
+from scenes import habitat_settings, room, storeys, write_glb
 from seqwalker.actions import Status
 from seqwalker.config import load_config
 from seqwalker.geometry import Pose
-from seqwalker.mapping.scene_map import FREE
+from seqwalker.mapping.scene_map import FREE, OCCUPIED
 from seqwalker.mapping.stage import Mapper
+from seqwalker.sim.opening import open_simulator
 from seqwalker_training.episodes import Episode
 from seqwalker_training.evaluation.outing import drive_outing
 from seqwalker_training.evaluation.plan import Plan
@@ -88,6 +90,26 @@ def test_a_start_that_no_path_leads_to_is_jumped_to(tmp_path):
     simulator.reset(FIRST.start)
     assert all(simulator.pose.x < 0 for _ in lead_between(simulator, FIRST, SECOND))
     assert simulator.pose == SECOND.start
+
+
+def test_being_led_upstairs_in_habitat_leaves_each_floor_its_own_furniture(tmp_path):
+    config = load_config("r2r", [*habitat_settings(), "camera.width=48", "camera.height=48"])
+    furniture = {"sofa": ((1, -2.5, 0), (2, -1.5, 0.9)), "bed": ((-2, -2.5, 2.7), (-1, -1.5, 3.3))}
+    scene = write_glb(tmp_path / "storeys.glb", storeys() | furniture)
+    with closing(open_simulator(scene, config)) as simulator:
+        robot, upstairs = Idler(simulator, config), replace(SECOND, start=Pose(0, 0.5, 0, 2.7))
+        robot.forget_scene()
+        simulator.reset(Pose(0, 0.5, 0))
+        for _ in lead_between(simulator, replace(FIRST, goals=((3, 0, 0),)), upstairs):
+            robot.look()
+        seen = []
+        for z in (2.7, 0):
+            for yaw_rad in (-1, -2):
+                simulator.reset(Pose(0, 0.5, yaw_rad, z))
+                robot.look()
+            cells = robot.mapper.map.cell_of(np.array([(1.5, -1.5), (-1.5, -1.5)]))
+            seen.append(robot.mapper.map.occupancy[tuple(cells.T[::-1])].tolist())
+    assert seen == [[FREE, OCCUPIED], [OCCUPIED, FREE]]
 
 
 def test_a_text_with_nothing_to_do_fails_its_episode_and_the_tour_goes_on(parted):
