@@ -11,6 +11,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
+import trimesh
 
 from scenes import ROOM, drive_expert, habitat_settings, storeys, write_glb, write_matterport
 from seqwalker.actions import Action, Motion
@@ -59,12 +60,30 @@ def plain_room(tmp_path):
 
 @pytest.fixture
 def scanned_room(tmp_path):
-    """With a navmesh of its own, which floats 0.19 m over the floor."""
+    """Its navmesh floats 0.19 m over the floor."""
+    return with_navmesh(write_matterport(tmp_path, ROOM | {"floor": ((-4, -3, -0.21), (4, 3, 0))}))
+
+
+def with_navmesh(scene):
     config = load_config(overrides=habitat_settings()).habitat
-    scene = write_matterport(tmp_path, ROOM | {"floor": ((-4, -3, -0.21), (4, 3, 0))})
     command = [config.python, "-c", SAVE_NAVMESH, scene, str(config.gpu)]
     subprocess.run(command, env=worker_environment(), check=True, capture_output=True)
     return scene
+
+
+def test_the_expert_goes_on_where_every_step_seems_to_lose_ground(habitat, tmp_path):
+    rng, boxes = (
+        np.random.default_rng(1),
+        [trimesh.creation.box(bounds=((-8, -8, -0.1), (8, 8, 0)))],
+    )
+    for _ in range(170):
+        size = rng.uniform(0.1, 1.8), rng.uniform(0.1, 0.5), 2
+        place = Pose(yaw_rad=rng.uniform(0, 3), x=rng.uniform(-8, 8), y=rng.uniform(-8, 8), z=1)
+        boxes.append(trimesh.creation.box(size, place.matrix()))
+    trimesh.Scene(boxes).export(tmp_path / "clutter.glb")
+    simulator = habitat(with_navmesh(str(tmp_path / "clutter.glb")))
+    simulator.reset(Pose(1.950512, 0.01325, -0.763328, z=0.1))
+    drive_expert(simulator, (7.1, -5.1, 0.1))
 
 
 def test_the_expert_climbs_the_stairs_and_comes_down(habitat, tmp_path):
@@ -128,7 +147,7 @@ def test_unusable_scenes_are_refused_by_cause(habitat, tmp_path):
     with pytest.raises(InputError, match="no floor"):
         habitat(write_glb(tmp_path / "wall.glb", {"wall": ROOM["wall_east"]}))
     scene = write_matterport(tmp_path, ROOM)
-    Path(scene).with_suffix(".house").unlink()
+    Path(scene).with_suffix(".house").write_text("ASCII 1.1")
     with pytest.raises(InputError, match="no annotations"):
         habitat(scene, "perception.labels=simulator")
 

@@ -32,7 +32,7 @@ def r2r(tmp_path):
     [
         (SCENE, "habitat.python=null", "set habitat.python"),
         (SCENE, "habitat.python=nowhere/python", "nowhere/python: No such file"),
-        (SCENE, "habitat.dataset_config=gone.json", "gone.json is not a file"),
+        (SCENE, "habitat.dataset_config=gone.json", "gone.json: .*No such file"),
         ("mp3d/gone/gone.glb", "habitat.python=nowhere/python", "there is no .*gone.glb"),
         ("house:7", "habitat.python=nowhere/python", "house:7: .* scene.simulator=mesh"),
     ],
@@ -58,8 +58,21 @@ def test_labels_need_exactly_one_dataset_config(r2r, tmp_path):
         open_simulator(SCENE, config)
     other.unlink()
     found.dataset.unlink()
-    with pytest.raises(InputError, match=r"needs its dataset config, such as mp3d\."):
+    with pytest.raises(InputError, match=r"needs mp3d\.scene_dataset_config\.json"):
         open_simulator(SCENE, config)
+
+
+@pytest.mark.parametrize("name", ["room.house", "room_semantic.ply"])
+def test_labels_need_both_annotation_files(r2r, tmp_path, name):
+    (tmp_path / SCENE).with_name(name).unlink()
+    with pytest.raises(InputError, match=f"there is no {name}"):
+        open_simulator(SCENE, r2r("perception.labels=simulator"))
+
+
+def test_a_truncated_dataset_config_is_refused_by_name(r2r, tmp_path):
+    (tmp_path / "mp3d/mp3d.scene_dataset_config.json").write_text('{"stages')
+    with pytest.raises(InputError, match=r"dataset_config\.json: Unterminated"):
+        open_simulator(SCENE, r2r())
 
 
 def test_the_worker_keeps_the_drivers_libraries_but_none_of_ours(monkeypatch):

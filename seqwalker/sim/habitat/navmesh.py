@@ -49,3 +49,8 @@ class NavMesh:
     def geodesics_m(self, starts: ArrayLike, goal: Position) -> Array:
         reply = self._worker.ask("geodesic", starts=to_habitat(starts), goal=to_habitat(goal))
         return reply["metres"]
+
+    def corners(self, start: Position, goal: Position) -> Array:
+        """Of the path between two points that have one, from the start to the goal."""
+        reply = self._worker.ask("corners", start=to_habitat(start), goal=to_habitat(goal))
+        return to_plan(reply["points"])

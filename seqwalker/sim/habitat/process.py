@@ -25,7 +25,7 @@ LAST_WORDS = 2
 """Lines of the log to quote. Habitat often gives the cause, then what it gave up on."""
 REMEDIES = {
     "No module named 'habitat_sim'": "set habitat.python to an interpreter that has habitat-sim",
-    "unable to find CUDA device": "set habitat.gpu to another, or to -1 for any EGL device",
+    "CUDA device": "set habitat.gpu to another, or to -1 for any EGL device",
 }
 
 

@@ -13,7 +13,7 @@ from seqwalker.config import Config
 from seqwalker.errors import InputError
 from seqwalker.geometry import Array, Frame, Intrinsics, Pose, Position
 from seqwalker.mount import camera_to_base
-from seqwalker.sim.habitat.expert import expert_action
+from seqwalker.sim.habitat.expert import Detour, advise
 from seqwalker.sim.habitat.frame import camera_quaternion, to_habitat
 from seqwalker.sim.habitat.labels import label_image, label_table
 from seqwalker.sim.habitat.navmesh import NavMesh
@@ -59,6 +59,7 @@ class HabitatSimulator:
                 f"floor at z={start.z:g}; {x:.1f},{y:.1f} is free at z={z:.1f}"
             )
         self.pose = start if rise_m <= ON_NAVMESH_M else replace(start, z=floor_m)
+        self._detour: Detour | None = None
 
     def observe(self) -> Frame:
         camera_to_world = self.pose.matrix() @ self._mount
@@ -91,7 +92,8 @@ class HabitatSimulator:
         return float(self._navmesh.geodesics_m([start], goal)[0])
 
     def expert_action(self, goal: Position) -> Action:
-        return expert_action(self._navmesh, self._robot, self.pose, goal)
+        action, self._detour = advise(self._navmesh, self._robot, self.pose, goal, self._detour)
+        return action
 
     def floor_points(self) -> Array:
         return np.vstack(self._navmesh.floors)

@@ -6,13 +6,14 @@ from pathlib import Path
 from typing import Self
 
 from seqwalker.config import Config
-from seqwalker.errors import InputError
+from seqwalker.errors import InputError, cause
 
 LAB_FOLDER = "data/scene_datasets/"
 """Some episode files put this before their scenes' names, and habitat-lab takes it off."""
 DATASET_CONFIGS = "*.scene_dataset_config.json"
 MADE_FOR_HABITAT = ".navmesh", ".house", ".stage_config.json"
 """A GLB with one of these beside it is Z up as Matterport's are, or says what it is."""
+ANNOTATIONS = ".house", "_semantic.ply"
 Y_UP = {"up": [0, 1, 0], "front": [0, 0, -1]}
 
 
@@ -32,11 +33,10 @@ class Stage:
         if not mesh.is_file():
             raise InputError(f"scene {scene}: there is no {mesh}; is scene.folder right?")
         stage = cls(mesh, _dataset_config(mesh, config.habitat.dataset_config))
-        if config.perception.labels == "simulator" and not stage.dataset:
-            raise InputError(
-                f"scene {scene}: perception.labels=simulator needs its dataset config, such as "
-                f"mp3d.scene_dataset_config.json, in {mesh.parent.parent} or habitat.dataset_config"
-            )
+        if stage.dataset:
+            _require_json(stage.dataset)
+        if config.perception.labels == "simulator":
+            stage._require_annotations()
         return stage
 
     def describe(self, scratch: Path) -> dict[str, str | None]:
@@ -52,11 +52,29 @@ class Stage:
             "navmesh": str(navmesh) if navmesh.is_file() else None,
         }
 
+    def _require_annotations(self) -> None:
+        """Without any one of these Habitat renders on, and every id is wrong."""
+        needs = f"scene {self.mesh}: perception.labels=simulator needs"
+        for ending in ANNOTATIONS:
+            if not (path := self.mesh.with_name(self.mesh.stem + ending)).is_file():
+                raise InputError(f"{needs} Matterport's annotations, and there is no {path.name}")
+        if not self.dataset:
+            raise InputError(
+                f"{needs} mp3d.scene_dataset_config.json, in {self.mesh.parent.parent} or as "
+                "habitat.dataset_config"
+            )
+
+
+def _require_json(dataset: Path) -> None:
+    """Habitat crashes on a dataset config that it cannot parse."""
+    try:
+        json.loads(dataset.read_bytes())
+    except (OSError, ValueError) as error:
+        raise InputError(f"dataset config {dataset}: {cause(error)}") from error
+
 
 def _dataset_config(mesh: Path, named: Path | None) -> Path | None:
     if named:
-        if not named.is_file():
-            raise InputError(f"habitat.dataset_config {named} is not a file")
         return named.absolute()
     for folder in mesh.parents[:2]:
         found = list(folder.glob(DATASET_CONFIGS))

@@ -33,7 +33,9 @@ SENSORS = {
     "rgba": habitat_sim.SensorType.COLOR,
     "depth_m": habitat_sim.SensorType.DEPTH,
     "objects": habitat_sim.SensorType.SEMANTIC,
+    "drop_m": habitat_sim.SensorType.DEPTH,
 }
+"""The plumb's has a name of its own, since 0.3.4 keeps all agents' sensors in one table."""
 
 
 class Worker:
@@ -52,7 +54,7 @@ class Worker:
         settings.scene_dataset_config_file = stage["dataset"] or "default"
         settings.gpu_device_id = gpu
         settings.enable_physics = False
-        agents = [_agent(images, camera), _agent(["depth_m"], PLUMB_CAMERA)]
+        agents = [_agent(images, camera), _agent(["drop_m"], PLUMB_CAMERA)]
         self._sim = habitat_sim.Simulator(habitat_sim.Configuration(settings, agents))
         self._navmesh = self._load_navmesh(stage["navmesh"], body)
         corners = self._navmesh.build_navmesh_vertices() if self._navmesh.is_loaded else []
@@ -63,7 +65,7 @@ class Worker:
 
     def render(self, foot: list[float], eye: list[float], rotation: list[float]) -> dict[str, Any]:
         """The images from `eye`, which comes down by as much as `foot` floats over the floor."""
-        drop = self._look(PLUMB, np.add(foot, (0, PLUMB_M, 0)), LOOKING_DOWN)["depth_m"]
+        drop = self._look(PLUMB, np.add(foot, (0, PLUMB_M, 0)), LOOKING_DOWN)["drop_m"]
         floor = drop[(drop > 0) & (drop < 2 * PLUMB_M)]  # A scan's floor has holes.
         float_m = np.median(floor) - PLUMB_M if floor.size else 0.0
         return self._look(EYE, np.subtract(eye, (0, float_m, 0)), rotation)
@@ -78,7 +80,10 @@ class Worker:
         return {"points": [list(step(*pair)) for pair in np.stack([starts, ends], 1).astype("f")]}
 
     def geodesic(self, starts: list[list[float]], goal: list[float]) -> dict[str, Any]:
-        return {"metres": [self._geodesic_m(start, goal) for start in starts]}
+        return {"metres": [self._path(start, goal).geodesic_distance for start in starts]}
+
+    def corners(self, start: list[float], goal: list[float]) -> dict[str, Any]:
+        return {"points": [list(point) for point in self._path(start, goal).points]}
 
     def clearance(self, points: list[list[float]]) -> dict[str, Any]:
         measure = self._navmesh.distance_to_closest_obstacle
@@ -113,11 +118,11 @@ class Worker:
         self._sim.get_agent(agent).set_state(habitat_sim.AgentState(position, rotation))
         return dict(self._sim.get_sensor_observations(agent))
 
-    def _geodesic_m(self, start: list[float], goal: list[float]) -> float:
+    def _path(self, start: list[float], goal: list[float]) -> Any:
         path = habitat_sim.ShortestPath()
         path.requested_start, path.requested_end = np.array([start, goal], "f")
         self._navmesh.find_path(path)
-        return float(path.geodesic_distance)
+        return path
 
 
 def _agent(images: list[str], camera: dict[str, Any]) -> Any:
