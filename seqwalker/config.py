@@ -249,7 +249,7 @@ class TrainingConfig(Settings):
     episodes_per_shard: PositiveInt = 25
     """One process drives these side by side. A round needs a shard for each, or some stand idle."""
     learn_frames: PositiveInt = 72_000
-    """A round's. Learning these takes about as long as collecting the next round."""
+    """A round's. Learning these takes about as long as collecting the round did."""
     buffer_rounds: PositiveInt = 16
     """The newest rounds are kept on disk, to learn from."""
     batch_frames: PositiveInt = 200
