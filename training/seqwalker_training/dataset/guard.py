@@ -19,7 +19,7 @@ _CHATTER = re.compile(
     r"|instructions?|images?|(?:picture|photo|view) shows|navigation|trajectory|sentences?"
     r"|enrich\w*|coheren\w+|logic\w*|original|user|assistant|answer)\b|[*#`<>\[\]{}|?:\"“”]"
 )
-_LEAVES_HANGING = grammar.DETERMINERS - {"that", "this"} | grammar.CONJUNCTIONS | {",", "of", "to"}
+_LEAVES_HANGING = grammar.DETERMINERS - {"that", "this"} | grammar.CONJUNCTIONS | {"of", "to"}
 
 
 def flaw_of_form(original: str, answer: Answer) -> Outcome | None:

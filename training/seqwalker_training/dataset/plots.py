@@ -22,7 +22,7 @@ GROUPS = (
 def draw(names: Sequence[str], files: Sequence[Statistics], path: Path) -> None:
     with rc_context({"text.parse_math": False}):  # A file's name may have dollar signs.
         figure = Figure(figsize=(max(14, 4.5 * len(files)), 7), layout="constrained")
-        above, below = figure.subfigures(2)
+        above, below = figure.subfigures(2, squeeze=False).flat
         for axes, key in zip(above.subplots(1, len(GROUPS)), GROUPS, strict=True):
             _bars(axes, key, files)
         sampled = files[0].samples
