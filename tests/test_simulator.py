@@ -1,3 +1,5 @@
+import math
+
 """The mesh simulator alone. What it shares with Habitat is in test_simulator_contract.py."""
 
 import struct
@@ -29,6 +31,13 @@ def test_a_raised_floor_is_found_under_its_roof(tmp_path):
 def test_the_floor_can_be_named_where_a_garden_lies_lower(tmp_path):
     simulator, _ = room(tmp_path, "scene.floor_m=0", garden=((-15, -15, -1), (15, 15, -0.3)))
     assert simulator.pose.z == 0 and abs(simulator.pose.x) < 4
+
+
+def test_a_position_that_rounding_put_in_a_wall_still_has_a_distance(tmp_path):
+    simulator, _ = room(tmp_path)
+    x = next(x for x in np.arange(3.5, 4, 5e-5) if not simulator.grid.fits((x, 0)))
+    assert simulator.geodesic_m((x, 0, 0), (0, 0, 0)) == pytest.approx(3.8, abs=0.1)
+    assert simulator.geodesic_m((x + 0.01, 0, 0), (0, 0, 0)) == math.inf
 
 
 def test_a_tour_touches_the_nearest_part_of_each_stop_in_turn(tmp_path):

@@ -13,7 +13,7 @@ Instruction = Annotated[
     str, typer.Argument(metavar="TEXT", help="The instruction; - reads standard input.")
 ]
 ConfigName = Annotated[
-    str, typer.Option("--config", metavar="NAME|FILE", help="default, paper, or a YAML file.")
+    str, typer.Option("--config", metavar="NAME|FILE", help="default, paper, r2r, or a YAML file.")
 ]
 Overrides = Annotated[
     list[str] | None,

@@ -23,6 +23,8 @@ from seqwalker.sim.scene import Scene
 
 MIN_START_AREA_M2 = 1.0
 """Less free floor than this is the hollow inside of a wall or a cupboard."""
+ROUNDINGS_M = 1e-4 * np.array([(0, 0), (1, 1), (1, -1), (-1, 1), (-1, -1)])
+"""A record rounds positions, which can put a robot that touched a wall just inside it."""
 
 
 def load_scene(name: str, folder: Path = Path()) -> Scene:
@@ -87,7 +89,8 @@ class MeshSimulator:
         return False
 
     def geodesic_m(self, start: Position, goal: Position) -> float:
-        return float(self.grid.read(self.grid.distances(goal[:2]), start[:2]))
+        here_m, *beside_m = self.grid.read(self.grid.distances(goal[:2]), start[:2] + ROUNDINGS_M)
+        return float(here_m if math.isfinite(here_m) else min(beside_m))
 
     def expert_action(self, goal: Position) -> Action:
         return expert_action(self.grid, self._robot, self.pose, goal[:2])

@@ -15,9 +15,9 @@ Vector = tuple[_Metres, _Metres, _Metres]
 Quaternion = tuple[FiniteFloat, FiniteFloat, FiniteFloat, FiniteFloat]
 
 
-def to_vector(position: Position) -> Vector:
+def to_vector(position: Position, digits: int = 3) -> Vector:
     x, y, z = position
-    return round(x, 3), round(z, 3), round(-y, 3)
+    return round(x, digits), round(z, digits), round(-y, digits)
 
 
 def to_position(vector: Vector) -> Position:

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from datetime import timedelta
 from typing import TypeVar
 
+from seqwalker.config import Config
 from seqwalker.errors import InputError
 
 T = TypeVar("T")
@@ -43,6 +44,13 @@ class Processes:
 
             distributed.all_gather_object(everyones, own)
         return everyones
+
+    def on_own_gpu(self, config: Config) -> Config:
+        """Have Habitat render on the GPU on which this process computes."""
+        if config.device != "cuda" or self.count == 1 or config.habitat.gpu < 0:
+            return config
+        habitat = config.habitat.model_copy(update={"gpu": int(os.environ["LOCAL_RANK"])})
+        return config.model_copy(update={"habitat": habitat})
 
     @contextmanager
     def together(self) -> Iterator[None]:

@@ -79,7 +79,7 @@ def _prediction(run: RunRecord) -> list[dict[str, object]]:
     """For VLN-CE's leaderboard: the state at the start and after each action, the stop included."""
     states: list[dict[str, object]] = [
         {
-            "position": to_vector((*step.pose[:2], step.z)),
+            "position": to_vector((*step.pose[:2], step.z), digits=4),
             "heading": round(wrap(math.radians(step.pose[2] - 90)), 4),
             "stop": False,
         }

@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import closing
+from dataclasses import replace
 from pathlib import Path
 
 from rich.progress import Progress
@@ -28,16 +29,18 @@ def evaluate(
 ) -> Metrics | None:
     """The metrics, in the leading process. All processes must see the same `out`."""
     with joined(plan.config.device) as processes:
-        ledger = Ledger(out, plan)
-        work = _share(
-            {n: one for n, one in enumerate(plan.outings) if not ledger.has(n)}, processes
-        )
-        episodes = [e for outings in work.values() for outing in outings.values() for e in outing]
-        require_drivable(episodes, plan.episode_file, plan.config, progress)
-        processes.wait_for_all()
-        if processes.leads:
-            ledger.open()
-        processes.wait_for_all()
+        # Bars from several processes would overwrite one another, and the shares are about even.
+        progress = progress if processes.leads else Progress(disable=True)
+        plan = replace(plan, config=processes.on_own_gpu(plan.config))
+        with processes.together():
+            ledger = Ledger(out, plan)
+            left = {n: outing for n, outing in enumerate(plan.outings) if not ledger.has(n)}
+            work = _share(left, processes)
+            episodes = [e for outings in work.values() for one in outings.values() for e in one]
+            require_drivable(episodes, plan.episode_file, plan.config, progress)
+        with processes.together():
+            if processes.leads:
+                ledger.open()
         if work:
             bar = progress.add_task("Evaluating", total=len(episodes))
             with open_robot(plan, next(iter(work))) as robot:

@@ -14,7 +14,7 @@ from seqwalker.errors import InputError, cause
 from seqwalker.storage import replacing, require_same
 from seqwalker_training.imitation.learn import Learner
 
-FORMAT = 2
+FORMAT = 1
 FREE = ("habitat.", "scene.folder", "training.precision", "planner.checkpoint")
 """How the names begin of the settings that may change when a run moves to another machine."""
 

@@ -41,7 +41,7 @@ def train(
         raise InputError(f"{out} holds another run's recordings, and no state to resume it from")
     with joined(config.device) as processes, ExitStack() as cleanup:
         progress = progress if processes.leads else Progress(disable=True)
-        config = _rendering_on_own_gpu(config, processes)
+        config = processes.on_own_gpu(config)
         if any(processes.gather(saved is None)):
             syllabus.require_drivable(config, processes, progress)
         _require_shared(out, processes)
@@ -92,10 +92,3 @@ def _require_shared(out: Path, processes: Processes) -> None:
     (out / f".process{processes.rank}").unlink()
     if not everywhere:
         raise InputError(f"{out} must be one folder that all the machines share")
-
-
-def _rendering_on_own_gpu(config: Config, processes: Processes) -> Config:
-    if config.device != "cuda" or processes.count == 1 or config.habitat.gpu < 0:
-        return config
-    habitat = config.habitat.model_copy(update={"gpu": torch.cuda.current_device()})
-    return config.model_copy(update={"habitat": habitat})

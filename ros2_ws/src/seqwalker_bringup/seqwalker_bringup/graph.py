@@ -16,7 +16,7 @@ ARGUMENTS = {
     "scene": (DEFAULT_SCENE, "house:SEED, or a GLB file."),
     "start": ("", "X,Y,YAW_DEG[,Z]. By default, in open space."),
     "agent": ("", "grounded or learned. By default, the config's."),
-    "config": ("", "default, paper, or a YAML file. By default, the parameter file's."),
+    "config": ("", "default, paper, r2r, or a YAML file. By default, the parameter file's."),
     "labels": ("", "predicted or simulator. By default, the config's."),
     "map": ("", "The map's folder: loaded if it exists, and where save_map saves by default."),
     "params_file": ("", "A parameter file to use in the place of config/seqwalker.yaml."),
