@@ -23,6 +23,10 @@ def flaw(original, rewrite):
         ("Turn right.", "Turn right, heading towards the fireplace."),
         ("First, find the gong.", "Find the brass gong. It hangs near a window."),
         ("Take 3 steps, don't turn.", "Take three steps on the rug, and do not turn."),
+        (
+            "Turn left. Go into the den. Turn left and go into the gym.",
+            "Turn left and go into the den. Turn left and go into the gym.",
+        ),
         ("go past the bed turn left", "Go past the bed, then turn left."),
     ],
 )

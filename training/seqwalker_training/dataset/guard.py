@@ -16,8 +16,9 @@ REPEAT_WORDS = 5
 
 _CHATTER = re.compile(
     r"\b(?:sure|certainly|okay|sorry|hope|thanks?|here(?: is| are|['’]s)|let me|i|we|note"
-    r"|instructions?|images?|(?:picture|photo|view) shows|navigation|trajectory|sentences?"
-    r"|enrich\w*|coheren\w+|logic\w*|original|user|assistant|answer)\b|[*#`<>\[\]{}|?:\"“”]"
+    r"|instructions?|images?|(?:picture|photo|view) shows|first view|navigation|trajectory"
+    r"|sentences?|enrich\w*|coheren\w+|logic\w*|original|user|assistant|answer)\b"
+    r"|[*#`<>\[\]{}|?:\"“”]"
 )
 _LEAVES_HANGING = grammar.DETERMINERS - {"that", "this"} | grammar.CONJUNCTIONS | {"of", "to"}
 
@@ -25,7 +26,7 @@ _LEAVES_HANGING = grammar.DETERMINERS - {"that", "this"} | grammar.CONJUNCTIONS 
 def flaw_of_form(original: str, answer: Answer) -> Outcome | None:
     """Whatever the original does itself, a rewrite may do as often."""
     before, after = words_of(original), words_of(answer.text)
-    if _repeats(after) - _repeats(before) or _echoes(answer.text) > _echoes(original):
+    if _repeats(before, after) or _echoes(answer.text) > _echoes(original):
         return Outcome.REPETITION
     if _chatter(answer.text) - _chatter(original):
         return Outcome.CHATTER
@@ -86,10 +87,11 @@ def _stops(cues: Sequence[Cue]) -> set[int]:
     return {n for n, (before, cue) in pairs if cue == STOP or (before, cue) == (STOP, NEAR)}
 
 
-def _repeats(words: Sequence[str]) -> Counter[tuple[str, ...]]:
-    """Each run of words, by how many times it comes again."""
-    runs = Counter(zip(*(words[n:] for n in range(REPEAT_WORDS)), strict=False))
-    return runs - Counter(set(runs))
+def _repeats(before: Sequence[str], after: Sequence[str]) -> bool:
+    """Whether a run of words comes again. Merging sentences can do that, but adds no words."""
+    runs = Counter(zip(*(after[n:] for n in range(REPEAT_WORDS)), strict=False))
+    added = Counter(after) - Counter(before)
+    return any(count > 1 and set(run) <= set(added) for run, count in runs.items())
 
 
 def _echoes(text: str) -> int:
