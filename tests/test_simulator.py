@@ -1,7 +1,6 @@
-import math
-
 """The mesh simulator alone. What it shares with Habitat is in test_simulator_contract.py."""
 
+import math
 import struct
 from random import Random
 
