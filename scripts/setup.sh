@@ -47,8 +47,10 @@ install_packages() {
     say "Installing Python packages (about 6 GB, most of it PyTorch)"
     local ros=()
     [[ -n ${ROS_DISTRO:-} ]] || ros=(-r requirements/ros-wheels.txt)
-    .venv/bin/python -m pip install -c requirements/constraints.txt \
+    .venv/bin/python -m pip install --no-compile -c requirements/constraints.txt \
         -r requirements/colcon.txt "${ros[@]}" -e ".[clip,dev]"
+    # pip would compile on one core. A few packages ship files that are not meant to compile.
+    .venv/bin/python -W ignore -m compileall -qq -j 0 .venv/lib || true
     # The wheels' CMake files name their builder's Python include folders, which are not here.
     find .venv/share -name 'export_*__rosidl_generator_pyExport.cmake' -exec \
         sed -i -E '/INTERFACE_INCLUDE_DIRECTORIES/ s#"[^"]*"#""#' {} +

@@ -124,20 +124,25 @@ def test_the_learned_agent_runs_on_request_with_predicted_labels(tmp_path):
     turn_left(tmp_path, *LEARNED, agent="learned", tasks=[])
 
 
-def test_runs_are_grounded_and_the_map_lasts_from_one_command_to_the_next(tmp_path):
+def test_runs_are_grounded_and_save_their_map(tmp_path):
+    turn_left(tmp_path, "--map", "map", agent="grounded", tasks=["turn: left 90 degrees"])
+    assert known_cells(tmp_path / "map") > 100
+
+
+def known_cells(folder):
+    return (load_map(folder, load_config(), "house:0", "map").here.occupancy > 0).sum()
+
+
+@pytest.mark.slow
+def test_the_map_lasts_from_one_command_to_the_next(tmp_path):
     def mapped(*arguments):
         return seqwalker(*arguments, "--map", "map", cwd=tmp_path)
 
-    def known_cells():
-        return (
-            load_map(tmp_path / "map", load_config(), "house:0", "map").here.occupancy > 0
-        ).sum()
-
     turn_left(tmp_path, "--map", "map", agent="grounded", tasks=["turn: left 90 degrees"])
-    before = known_cells()
+    before = known_cells(tmp_path / "map")
     assert mapped("run", "Call this spot the dock. Turn right.", "--no-video").returncode == 0
     x, y, _ = json.loads((tmp_path / "runs/latest/run.json").read_text())["steps"][0]["pose"]
-    assert known_cells() > before > 100
+    assert known_cells(tmp_path / "map") > before > 100
     found = mapped("find", "the dock")
     assert (found.returncode, found.stdout) == (0, f"x={x:.2f} y={y:.2f} z=0.00 named\n")
     assert (tmp_path / "runs/latest/find.png").stat().st_size > 1000
