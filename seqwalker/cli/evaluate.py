@@ -48,9 +48,10 @@ def evaluate(
     from seqwalker.config import load_config
     from seqwalker.display.terminal import console, progress_bars
 
-    chosen = [f"agent={agent if agent in get_args(AgentName) else 'learned'}"]
-    chosen += [f"perception.labels={labels}"] if labels else []
-    config = load_config(config_name, [*(overrides or ()), *chosen])
+    is_baseline = agent not in get_args(AgentName)
+    chosen = [f"perception.labels={labels}"] if labels else []
+    settings = [f"agent={'learned' if is_baseline else agent}", *(overrides or ()), *chosen]
+    config = load_config(config_name, settings)
     if via == "ros" and not find_spec("seqwalker_bringup"):
         raise InputError("--via ros needs the ROS packages: make setup; source scripts/env.sh")
 
@@ -62,7 +63,7 @@ def evaluate(
     plan = make_plan(
         episodes,
         config,
-        driver=agent,
+        driver=agent if is_baseline else config.agent,
         reference_file=reference,
         tour_file=tours,
         split=split,

@@ -63,6 +63,8 @@ def make_plan(
     maps = maps or ("iterative" if tour_file else "episodic")
     if maps != "episodic" and not tour_file:
         raise InputError(f"{maps} maps need --tours; seqwalker dataset tours makes them")
+    if split and not tour_file:
+        raise InputError("--split chooses among tours, so it needs --tours")
     episodes = read_episodes(episode_file)
     if any(episode.goals for episode in episodes):  # R2R's test split has none, and gets no score.
         require_goals(episodes, episode_file)
@@ -98,5 +100,7 @@ def make_plan(
     if tour_file:
         notes |= {"tours_sha256": content_hash(tour_file), "split": split}
     if driver == "learned" and (checkpoint := config.planner.checkpoint):
+        if not checkpoint.is_file():
+            raise InputError(f"checkpoint {checkpoint} is no file")
         notes["checkpoint_sha256"] = hashlib.sha256(checkpoint.read_bytes()).hexdigest()
     return Plan(episode_file, config, driver, maps, episodes, tours, told, notes)
