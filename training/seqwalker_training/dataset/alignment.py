@@ -2,12 +2,13 @@
 
 import math
 from collections.abc import Sequence
+from dataclasses import replace
 from itertools import accumulate, pairwise
 
 from seqwalker.errors import InputError
 from seqwalker.geometry import Pose
 from seqwalker.perception.phrases import cut_phrases
-from seqwalker_training.episodes import Leg, Route
+from seqwalker_training.episodes import Episode, Leg, Route
 
 
 def align(phrases: Sequence[str], path: Route, start: Pose) -> tuple[list[Leg], list[int]]:
@@ -27,6 +28,14 @@ def cuts_back(phrases: list[str]) -> bool:
         return cut_phrases(" ".join(phrases)) == phrases
     except InputError:  # It has grown past what an agent takes.
         return False
+
+
+def with_estimated_phrases(episode: Episode, phrases: Sequence[str]) -> Episode:
+    """For an episode of one goal, along its reference path."""
+    legs, numbers = align(phrases, episode.reference_path, episode.start)
+    return replace(
+        episode, legs=tuple(legs), reference_phrases=tuple(numbers), alignment_estimated=True
+    )
 
 
 def poses_along(path: Route, start: Pose) -> list[Pose]:

@@ -13,7 +13,7 @@ from seqwalker.geometry import Array
 from seqwalker.perception.phrases import cut_phrases
 from seqwalker.sim.opening import open_simulator
 from seqwalker.sim.protocol import Simulator
-from seqwalker_training.dataset.alignment import align, cuts_back
+from seqwalker_training.dataset.alignment import cuts_back, with_estimated_phrases
 from seqwalker_training.dataset.answers import Ask, Question
 from seqwalker_training.dataset.guard import flaw_of_form, flaw_of_logic, words_of
 from seqwalker_training.dataset.joining import as_prose
@@ -57,14 +57,7 @@ def _phrased(episode: Episode) -> Episode:
             raise InputError("its phrases are not those of its instruction")
         return episode
     prose = as_prose(episode.instruction)
-    legs, numbers = align(cut_phrases(prose), episode.reference_path, episode.start)
-    return replace(
-        episode,
-        instruction=prose,
-        legs=tuple(legs),
-        reference_phrases=tuple(numbers),
-        alignment_estimated=True,
-    )
+    return with_estimated_phrases(replace(episode, instruction=prose), cut_phrases(prose))
 
 
 class Enricher:

@@ -10,7 +10,7 @@ from rich.progress import Progress
 from seqwalker.config import Config
 from seqwalker.errors import InputError
 from seqwalker.perception.phrases import cut_phrases
-from seqwalker_training.dataset.alignment import align
+from seqwalker_training.dataset.alignment import with_estimated_phrases
 from seqwalker_training.drivable import require_drivable
 from seqwalker_training.episode_file import blaming, content_hash, read_episodes, require_goals
 from seqwalker_training.episodes import Episode
@@ -85,14 +85,7 @@ def with_phrases(episode: Episode, config: Config) -> Episode:
         raise InputError("it lacks the phrases that say which words lead to which of its goals")
     phrases = cut_phrases(episode.instruction, config.perception.phrase_style)
     path = (episode.start.position, *episode.reference_path[1:-1], episode.goals[0])
-    legs, numbers = align(phrases, path, episode.start)
-    return replace(
-        episode,
-        reference_path=path,
-        legs=tuple(legs),
-        reference_phrases=tuple(numbers),
-        alignment_estimated=True,
-    )
+    return with_estimated_phrases(replace(episode, reference_path=path), phrases)
 
 
 def _with_goals(path: Path) -> list[Episode]:
