@@ -1,15 +1,13 @@
 """`seqwalker eval`."""
 
 import json
-from importlib.util import find_spec
 from pathlib import Path
 from typing import Annotated, Literal, get_args
 
 import typer
 
 from seqwalker.cli.benchmark import AsJson, Reference, Split
-from seqwalker.cli.options import ConfigName, Episodes, OutFolder, Overrides
-from seqwalker.errors import InputError
+from seqwalker.cli.options import ConfigName, Episodes, OutFolder, Overrides, Via
 from seqwalker.options import AgentName
 
 
@@ -33,9 +31,7 @@ def evaluate(
         Literal["episodic", "iterative", "known"] | None,
         typer.Option(help="What the map holds at each start; iterative with --tours."),
     ] = None,
-    via: Annotated[
-        Literal["process", "ros"], typer.Option(help="In this process, or through the ROS graph.")
-    ] = "process",
+    via: Via = "process",
     swap_instructions: Annotated[
         bool,
         typer.Option("--swap-instructions", help="A control: give each episode another's text."),
@@ -52,8 +48,6 @@ def evaluate(
     chosen = [f"perception.labels={labels}"] if labels else []
     settings = [f"agent={'learned' if is_baseline else agent}", *(overrides or ()), *chosen]
     config = load_config(config_name, settings)
-    if via == "ros" and not find_spec("seqwalker_bringup"):
-        raise InputError("--via ros needs the ROS packages: make setup; source scripts/env.sh")
 
     from seqwalker_training.evaluation.plan import make_plan
     from seqwalker_training.evaluation.robot import LocalRobot, OpenRobot

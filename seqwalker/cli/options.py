@@ -1,8 +1,9 @@
 """Options that several commands share."""
 
 import sys
+from importlib.util import find_spec
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Literal
 
 import typer
 
@@ -28,6 +29,18 @@ OutFolder = Annotated[Path, typer.Option(metavar="DIR", help="Where the results 
 Scene = Annotated[str, typer.Option(metavar="house:SEED|FILE.glb")]
 Start = Annotated[str, typer.Option(metavar="X,Y,YAW_DEG[,Z]", help="By default, in open space.")]
 WithVideo = Annotated[bool, typer.Option(help="Write run.mp4 beside run.json.")]
+
+
+def _available(via: str) -> str:
+    if via == "ros" and not find_spec("seqwalker_bringup"):
+        raise InputError("--via ros needs the ROS packages: make setup; source scripts/env.sh")
+    return via
+
+
+Via = Annotated[
+    Literal["process", "ros"],
+    typer.Option(callback=_available, help="In this process, or through the ROS graph."),
+]
 
 
 def read_text(text: str) -> str:

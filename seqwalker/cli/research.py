@@ -8,7 +8,7 @@ from typing import Annotated, Literal
 import typer
 
 from seqwalker.cli.benchmark import Split
-from seqwalker.cli.options import ConfigName, Episodes, OutFolder, Overrides
+from seqwalker.cli.options import ConfigName, Episodes, OutFolder, Overrides, Via
 from seqwalker.errors import InputError
 
 
@@ -45,6 +45,7 @@ def train(
         Path | None, typer.Option(metavar="FILE", help="Build maps along these tours.")
     ] = None,
     split: Split = None,
+    via: Via = "process",
     config_name: ConfigName = "default",
     overrides: Overrides = None,
 ) -> None:
@@ -56,6 +57,11 @@ def train(
 
     from seqwalker_training.imitation.train import train as train_policy
 
+    open_graph = None
+    if via == "ros":
+        from seqwalker_bringup.graph_pupil import GraphPupil
+
+        open_graph = GraphPupil.open
     with progress_bars() as progress:
         checkpoint = train_policy(
             episodes,
@@ -65,6 +71,7 @@ def train(
             tour_file=tours,
             split=split,
             validation_file=validation,
+            open_graph=open_graph,
         )
     if checkpoint:
         print(checkpoint)

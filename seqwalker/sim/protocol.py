@@ -19,6 +19,9 @@ class Body(Protocol):
     def move(self, motion: Motion) -> bool:
         """Carry out a motion, and say whether the robot collided."""
 
+    def geodesic_m(self, start: Position, goal: Position) -> float:
+        """The length of the robot's shortest path; infinite if there is none."""
+
     def expert_action(self, goal: Position) -> Action:
         """The next action on a short, safe path to the goal; a stop if none brings it nearer."""
 
@@ -28,9 +31,6 @@ class Simulator(Body, Protocol):
 
     def observe(self) -> Frame:
         """What the robot senses now."""
-
-    def geodesic_m(self, start: Position, goal: Position) -> float:
-        """The length of the robot's shortest path; infinite if there is none."""
 
     def floor_points(self) -> Array:
         """N x 3, at most 0.1 m apart, wherever the robot can stand on any floor."""

@@ -5,7 +5,7 @@ import math
 from seqwalker.actions import Action
 from seqwalker.config import RobotConfig
 from seqwalker.geometry import SAME_FLOOR_M, wrap
-from seqwalker.sim.protocol import Body, Simulator
+from seqwalker.sim.protocol import Body
 from seqwalker_training.episodes import Episode, Leg
 
 ARRIVED_M = 0.45
@@ -35,19 +35,19 @@ def expert_action(body: Body, leg: Leg) -> Action:
     return body.expert_action(leg.end.position)
 
 
-def is_stuck(simulator: Simulator, leg: Leg, within_m: float) -> bool:
+def is_stuck(body: Body, leg: Leg, within_m: float) -> bool:
     """Whether the expert's stop means that it can get no nearer, and not that it has arrived."""
-    if is_done(simulator, leg):
+    if is_done(body, leg):
         return False
-    return simulator.geodesic_m(simulator.pose.position, leg.end.position) > within_m
+    return body.geodesic_m(body.pose.position, leg.end.position) > within_m
 
 
-def expert_steps(simulator: Simulator, episode: Episode, number: int, robot: RobotConfig) -> float:
+def expert_steps(body: Body, episode: Episode, number: int, robot: RobotConfig) -> float:
     """About how many steps a leg takes from here; infinite if no path leads to its end."""
     if not (episode.waypoints_only or episode.alignment_estimated):
         return episode.reference_phrases.count(number)
     leg, turning_round = episode.legs[number], math.pi / robot.turn_rad
     if leg.turn_only:
         return turning_round
-    way_m = simulator.geodesic_m(simulator.pose.position, leg.end.position)
+    way_m = body.geodesic_m(body.pose.position, leg.end.position)
     return turning_round + STEPS_A_STRIDE * way_m / robot.forward_m

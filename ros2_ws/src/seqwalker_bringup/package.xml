@@ -12,6 +12,7 @@
   <exec_depend>habitat_bridge</exec_depend>
   <exec_depend>nav_msgs</exec_depend>
   <exec_depend>rclpy</exec_depend>
+  <exec_depend>sensor_msgs</exec_depend>
   <exec_depend>std_srvs</exec_depend>
   <exec_depend>seqwalker_client</exec_depend>
   <exec_depend>seqwalker_mapping</exec_depend>

@@ -42,7 +42,9 @@ class Job(NamedTuple, Generic[T]):
     begin: Callable[[Simulator], Drive[T]]
 
 
-def drive_all(jobs: Iterable[Job[T]], student: Student, config: Config) -> Iterator[T]:
+def drive_all(
+    jobs: Iterable[Job[T]], student: Student, config: Config, robots: int = ROBOTS
+) -> Iterator[T]:
     """Each job's result, as it ends. A scene is closed with its last job."""
     student.eval()
     tokens = lru_cache(TEXTS_AT_HAND)(lambda text: student.language.encode([text])[0])
@@ -52,7 +54,7 @@ def drive_all(jobs: Iterable[Job[T]], student: Student, config: Config) -> Itera
     answers: dict[tuple[str, Drive[T]], Any] = {}
 
     def has_room_for(job: Job[T]) -> bool:
-        return len(answers) < ROBOTS and (job.scene in scenes or len(scenes) < OPEN_SCENES)
+        return len(answers) < robots and (job.scene in scenes or len(scenes) < OPEN_SCENES)
 
     try:
         while waiting or answers:

@@ -1,21 +1,20 @@
 """One training tour: the learner or the expert drives, and the expert's action is recorded."""
 
 import math
+from functools import partial
 from random import Random
 
 import numpy as np
 
 from seqwalker.actions import POLICY_ACTIONS, Action, Motion
 from seqwalker.config import Config
-from seqwalker.mapping.stage import Mapper
-from seqwalker.messages import LocalMap
 from seqwalker.planning.choice import choose_move, wants_stop
 from seqwalker.planning.context import Context
-from seqwalker.sim.protocol import Simulator
 from seqwalker_training.episodes import Episode
 from seqwalker_training.guide import lead_between
 from seqwalker_training.imitation.fleet import Drive, Question
 from seqwalker_training.imitation.label_noise import LabelNoise
+from seqwalker_training.imitation.pupil import Pupil, Spoil
 from seqwalker_training.imitation.recording import Recording
 from seqwalker_training.teacher import SLACK, expert_action, expert_steps, is_done, is_stuck
 from seqwalker_training.tour_file import Tour
@@ -27,23 +26,21 @@ PATIENCE_STEPS = 12
 class Rollout:
     """One robot, with a map that lasts as long as its tour."""
 
-    def __init__(
-        self, simulator: Simulator, config: Config, expert_share: float, rng: Random
-    ) -> None:
-        self._simulator, self._config, self._rng = simulator, config, rng
+    def __init__(self, pupil: Pupil, config: Config, expert_share: float, rng: Random) -> None:
+        self._body, self._config, self._rng = pupil.body, config, rng
         self._expert_share = expert_share
-        self._mapper = Mapper(config)
         noise = LabelNoise(len(config.map.labels), np.random.default_rng(rng.getrandbits(32)))
-        self._noise = noise if rng.random() < config.training.label_noise else None
+        spoil: Spoil = noise if rng.random() < config.training.label_noise else np.asarray
+        self._look = partial(pupil.look, spoil)
         self._sequences: list[list[tuple[object, ...]]] = []
 
     def tour(self, tour: Tour) -> Drive[tuple[list[Recording], int]]:
         """Returns the recordings, and how many episodes the expert could not see to their end."""
-        self._simulator.reset(tour[0].start)
+        self._body.reset(tour[0].start)
         given_up = 0
         for number, episode in enumerate(tour):
             if number:
-                for _ in lead_between(self._simulator, tour[number - 1], episode):
+                for _ in lead_between(self._body, tour[number - 1], episode):
                     self._look()
             given_up += not (yield from self._episode(episode))
         columns = (zip(*steps, strict=True) for steps in self._sequences)
@@ -51,23 +48,23 @@ class Rollout:
 
     def _episode(self, episode: Episode) -> Drive[bool]:
         """No leg is passed over, so the goals are reached in order."""
-        self._context = Context(0, self._simulator.pose)
+        self._context = Context(0, self._body.pose)
         for number in range(len(episode.legs)):
             if not (yield from self._leg(episode, number)):
                 return False
         return True
 
     def _leg(self, episode: Episode, number: int) -> Drive[bool]:
-        simulator, config, rng, leg = self._simulator, self._config, self._rng, episode.legs[number]
-        patience = 1.5 * expert_steps(simulator, episode, number, config.robot) + PATIENCE_STEPS
+        body, config, rng, leg = self._body, self._config, self._rng, episode.legs[number]
+        patience = 1.5 * expert_steps(body, episode, number, config.robot) + PATIENCE_STEPS
         if math.isinf(patience):
             return False
-        length_m = max(math.dist(simulator.pose.xy, leg.end.xy), 1.0)
+        length_m = max(math.dist(body.pose.xy, leg.end.xy), 1.0)
         for step in range(round(2 * patience)):
-            expert = expert_action(simulator, leg)
-            if expert is Action.STOP and is_stuck(simulator, leg, episode.success_m):
+            expert = expert_action(body, leg)
+            if expert is Action.STOP and is_stuck(body, leg, episode.success_m):
                 return False
-            local_map, pose = self._look(), simulator.pose
+            local_map, pose = self._look(), body.pose
             whole = rng.random() < config.training.whole_share
             context = self._context.reading(None if whole else number, pose, config)
             text = episode.instruction if whole else leg.text
@@ -79,7 +76,7 @@ class Rollout:
             if whole:
                 progress = (number + progress) / len(episode.legs)
                 if expert is Action.STOP:
-                    later = (expert_action(simulator, one) for one in episode.legs[number + 1 :])
+                    later = (expert_action(body, one) for one in episode.legs[number + 1 :])
                     label = next((action for action in later if action is not Action.STOP), label)
             if context.last_pose is None:
                 self._sequences.append([])
@@ -91,16 +88,10 @@ class Rollout:
                 done = expert is Action.STOP
                 move = move if label is Action.STOP else label
             else:
-                done = wants_stop(probabilities, config.planner) and is_done(simulator, leg, SLACK)
+                done = wants_stop(probabilities, config.planner) and is_done(body, leg, SLACK)
             # As in the planner, the step that ends a phrase still moves the robot.
-            simulator.move(Motion(move))
+            body.move(Motion(move))
             self._context = context.after(move, pose, state)
             if done:
                 return True
         return False
-
-    def _look(self) -> LocalMap:
-        frame = self._simulator.observe()
-        assert frame.true_labels is not None
-        labels = self._noise(frame.true_labels) if self._noise else frame.true_labels
-        return self._mapper.step(frame, labels)

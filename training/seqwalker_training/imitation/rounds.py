@@ -16,6 +16,7 @@ from seqwalker_training.imitation.collect import collect
 from seqwalker_training.imitation.curriculum import shards_of_round
 from seqwalker_training.imitation.journal import Journal
 from seqwalker_training.imitation.learn import Learner, schedule
+from seqwalker_training.imitation.pupil import Enrol
 from seqwalker_training.imitation.recording import Stored, list_shard, write_shard
 from seqwalker_training.imitation.replay import batches
 from seqwalker_training.imitation.resume import Place
@@ -46,6 +47,8 @@ class Rounds:
     progress: Progress
     journal: Journal | None
     """Only the leading process has one."""
+    graph: Enrol | None
+    """With none, collection stays in this process."""
 
     def finish(self, place: Place) -> Place:
         """Do what is left of a round. Returns the start of the next."""
@@ -78,7 +81,9 @@ class Rounds:
             for index in own:
                 if not (path := self._folder(number) / f"{index:05}.npz").exists():
                     rng = Random(f"collect {plan.seed} {number} {index}")
-                    recordings, lost = collect(shards[index], student, self.config, share, rng)
+                    recordings, lost = collect(
+                        shards[index], student, self.config, share, rng, self.graph
+                    )
                     write_shard(recordings, path)
                     given_up += lost
                 self.progress.advance(bar)

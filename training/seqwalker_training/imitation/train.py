@@ -10,8 +10,10 @@ from rich.progress import Progress
 from seqwalker.config import Config
 from seqwalker.errors import InputError
 from seqwalker.perception.encoder import InstructionEncoder
+from seqwalker_training.imitation.fleet import coarse
 from seqwalker_training.imitation.journal import BEST, LATEST, Journal
 from seqwalker_training.imitation.learn import Learner
+from seqwalker_training.imitation.pupil import OpenGraph
 from seqwalker_training.imitation.resume import Place, StateFile
 from seqwalker_training.imitation.rounds import RECORDINGS, Rounds, updates_a_round
 from seqwalker_training.imitation.student import Student
@@ -29,6 +31,7 @@ def train(
     tour_file: Path | None = None,
     split: str | None = None,
     validation_file: Path | None = None,
+    open_graph: OpenGraph | None = None,
 ) -> Path | None:
     """Train into `out`, or go on with the run that is there.
 
@@ -55,7 +58,9 @@ def train(
             if not saved:
                 journal.save(place)
         processes.wait_for_all()  # No shard may be written before a state vouches for it.
-        rounds = Rounds(syllabus, config, out, learner, processes, progress, journal)
+        scene = syllabus.tours[0][0].scene
+        graph = cleanup.enter_context(open_graph(coarse(config), scene)) if open_graph else None
+        rounds = Rounds(syllabus, config, out, learner, processes, progress, journal, graph)
         bar = progress.add_task("Rounds", total=plan.rounds, completed=place.round)
         while place.round < plan.rounds:
             place = rounds.finish(place)
