@@ -103,6 +103,15 @@ def test_a_run_is_cut_off_at_the_step_limit_and_has_not_stopped(tmp_path, rooms)
     assert not json.loads((tmp_path / "predictions.json").read_text())["1"][-1]["stop"]
 
 
+def test_an_unreachable_goal_and_a_start_at_the_goal_are_counted_and_shown(tmp_path, rooms):
+    far = rooms[0] | {"goals": [{"position": [1e6, 0, 0], "radius": 3}], "info": {}}
+    there = rooms[1] | {"goals": [{"position": [3, 0, 2], "radius": 3}], "reference_path": None}
+    metrics = evaluate(episode_file(tmp_path, far, there, rooms[2]), tmp_path)
+    assert (metrics["unreachable"], metrics["starts_at_goal"], metrics["sr"]) == (1, 1, 0.6667)
+    assert metrics["ne"] < 0.5 and "NaN" not in (tmp_path / "metrics.json").read_text()
+    assert "no path to the goal" in (tmp_path / "report.html").read_text()
+
+
 def test_a_split_with_no_goals_gets_predictions_and_no_score(tmp_path, rooms):
     facing_left = {"start_rotation": [0, math.sqrt(0.5), 0, math.sqrt(0.5)]}
     bare = {k: v for k, v in rooms[1].items() if k not in ("goals", "reference_path", "info")}
