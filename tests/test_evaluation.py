@@ -103,6 +103,13 @@ def test_a_run_is_cut_off_at_the_step_limit_and_has_not_stopped(tmp_path, rooms)
     assert not json.loads((tmp_path / "predictions.json").read_text())["1"][-1]["stop"]
 
 
+@pytest.mark.parametrize(("limit", "success"), [(37, 0), (38, 1)])
+def test_the_stop_itself_must_come_within_the_limit(tmp_path, rooms, limit, success):
+    path, setting = episode_file(tmp_path, rooms[1]), f"evaluation.steps_per_task={limit}"
+    metrics = evaluate(path, tmp_path, setting, driver="forward")
+    assert (metrics["steps"], metrics["sr"]) == (limit, success)
+
+
 def test_an_unreachable_goal_and_a_start_at_the_goal_are_counted_and_shown(tmp_path, rooms):
     far = rooms[0] | {"goals": [{"position": [1e6, 0, 0], "radius": 3}], "info": {}}
     there = rooms[1] | {"goals": [{"position": [3, 0, 2], "radius": 3}], "reference_path": None}

@@ -10,7 +10,6 @@ from scenes import room
 from seqwalker.geometry import Pose
 from seqwalker.record import RunRecord, StepRecord
 from seqwalker_training.episodes import Episode
-from seqwalker_training.evaluation import geodesic
 from seqwalker_training.metrics import Trajectory, score
 from seqwalker_training.summary import summarise
 from seqwalker_training.warping import ndtw, without_repeats
@@ -44,7 +43,7 @@ def scored(tmp_path, points, status="succeeded", episode=THERE_AND_BACK):
     steps = [StepRecord(pose=(*point, 0), seconds=0, **step) for point in points]
     texts = {"instruction": "", "phrases": [], "tasks": [], "message": ""}
     run = RunRecord(agent="learned", labels="simulator", status=status, steps=steps, **texts)
-    return score(episode, Trajectory.of(run, episode), geodesic(simulator))
+    return score(episode, Trajectory.of(run, episode), simulator.geodesic_m)
 
 
 def test_standing_still_is_success_but_not_ordered_success(tmp_path):
@@ -63,7 +62,7 @@ def test_success_needs_a_stop_within_the_steps(tmp_path):
     route = [(-3, -2), (-3, 2), (-3, -2)]
     for result in (
         scored(tmp_path, route, "no_progress"),
-        scored(tmp_path, route + route[:1] * 498),
+        scored(tmp_path, route, "step_limit"),
     ):
         assert (result.os, result.sr, result.spl, result.sdtw) == (True, False, 0, 0)
 
