@@ -6,7 +6,8 @@ from typing import Literal, Self
 
 from pydantic import BaseModel
 
-from seqwalker.actions import Action, Mode, Status
+from seqwalker.actions import Action, Mode, Outcome, Status
+from seqwalker.config import Config
 from seqwalker.geometry import Pose
 from seqwalker.messages import Decision
 from seqwalker.options import AgentName, BaselineName
@@ -56,6 +57,28 @@ class RunRecord(BaseModel):
     status: Status
     message: str
     steps: list[StepRecord]
+
+    @classmethod
+    def of(
+        cls,
+        instruction: str,
+        phrases: list[str],
+        tasks: list[str],
+        steps: list[StepRecord],
+        outcome: Outcome,
+        config: Config,
+        baseline: BaselineName | None = None,
+    ) -> Self:
+        return cls(
+            instruction=instruction,
+            agent=baseline or config.agent,
+            phrases=phrases,
+            tasks=tasks,
+            labels=config.perception.labels,
+            status=outcome.status,
+            message=outcome.message,
+            steps=steps,
+        )
 
     @property
     def summary(self) -> str:

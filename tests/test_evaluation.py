@@ -218,10 +218,12 @@ def evaluate_learned(path, config, out, progress):
                 ({"scene": "mp3d/flat/flat.glb"}, "scene mp3d/flat/flat.glb"),
                 ({"start": Pose(-50, 0, 0)}, "inside a wall"),
                 ({"goals": ((1, 1, 3),)}, "off the floor"),
+                ({"goals": ((1, 1, 0.6),)}, "off the floor"),
                 ({"goals": ()}, "no goal"),
             ]
         ),
         (evaluate_learned, {"instruction": " "}, "empty"),
+        (train, {"legs": (), "reference_phrases": ()}, "lacks the phrases"),
     ],
 )
 def test_one_unusable_episode_is_refused_before_any_work(

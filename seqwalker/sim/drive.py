@@ -34,13 +34,11 @@ def drive(
         if watch:
             watch(len(steps) - 1, frame, steps[-1])
         if decision.outcome:
-            return RunRecord(
-                instruction=instruction,
-                agent=agent.config.agent,
-                phrases=reading.phrases,
-                tasks=reading.task_lines,
-                labels=agent.config.perception.labels,
-                status=decision.outcome.status,
-                message=decision.outcome.message,
-                steps=steps,
+            return RunRecord.of(
+                instruction,
+                reading.phrases,
+                reading.task_lines,
+                steps,
+                decision.outcome,
+                agent.config,
             )

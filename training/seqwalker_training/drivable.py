@@ -1,6 +1,5 @@
 """Refuse a file that the simulator cannot drive, before hours go into the episodes that it can."""
 
-from collections import defaultdict
 from collections.abc import Sequence
 from contextlib import closing
 from pathlib import Path
@@ -9,19 +8,19 @@ from rich.progress import Progress
 
 from seqwalker.config import Config
 from seqwalker.errors import InputError
-from seqwalker.geometry import SAME_FLOOR_M
 from seqwalker.sim.opening import open_simulator
 from seqwalker_training.episode_file import blaming
-from seqwalker_training.episodes import Episode
+from seqwalker_training.episodes import Episode, by_scene
+
+OFF_FLOOR_M = 0.5
+"""More than a step or a sunken room, and much less than a storey."""
 
 
 def require_drivable(
     episodes: Sequence[Episode], path: Path, config: Config, progress: Progress
 ) -> None:
     """Each episode has a scene, and starts where the robot fits."""
-    scenes: defaultdict[str, list[Episode]] = defaultdict(list)
-    for episode in episodes:
-        scenes[episode.scene].append(episode)
+    scenes = by_scene(episodes)
     bar = progress.add_task("Checking scenes", total=len(scenes))
     try:
         for scene, in_scene in scenes.items():
@@ -41,5 +40,5 @@ def require_drivable(
 def _require_floor(episode: Episode, floor_m: float) -> None:
     """The mesh simulator has one floor."""
     for *_, z in (episode.start.position, *episode.goals, *episode.reference_path):
-        if abs(z - floor_m) > SAME_FLOOR_M:
+        if abs(z - floor_m) > OFF_FLOOR_M:
             raise InputError(f"it reaches a height of {z:.1f} m, off the floor at {floor_m:g} m")

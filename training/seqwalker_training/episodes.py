@@ -1,5 +1,6 @@
 """An episode: where the robot starts, what it is told, and what would satisfy that."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 
 from seqwalker.geometry import Pose, Position
@@ -49,3 +50,10 @@ class Episode:
     joined_by: str | None = None
     enriched_by: str | None = None
     """The models whose words are in the instruction, if any are."""
+
+
+def by_scene(episodes: Iterable[Episode]) -> dict[str, list[Episode]]:
+    scenes: dict[str, list[Episode]] = {}
+    for episode in episodes:
+        scenes.setdefault(episode.scene, []).append(episode)
+    return scenes

@@ -1,7 +1,7 @@
 """Have a vision-language model add detail to each phrase, from the views along its way."""
 
 import re
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from contextlib import closing
 from dataclasses import replace
@@ -20,7 +20,7 @@ from seqwalker_training.dataset.joining import as_prose
 from seqwalker_training.dataset.outcomes import Outcome
 from seqwalker_training.dataset.views import views_along
 from seqwalker_training.episode_file import blaming, read_episodes, require_goals
-from seqwalker_training.episodes import Episode
+from seqwalker_training.episodes import Episode, by_scene
 from seqwalker_training.route_files import with_references
 
 PROMPT = (
@@ -69,10 +69,7 @@ class Enricher:
 
     def enrich_all(self, episodes: Sequence[Episode], config: Config) -> Iterator[Episode]:
         """Scene by scene, so that each is opened once."""
-        scenes: defaultdict[str, list[Episode]] = defaultdict(list)
-        for episode in episodes:
-            scenes[episode.scene].append(episode)
-        for scene, in_scene in scenes.items():
+        for scene, in_scene in by_scene(episodes).items():
             with closing(open_simulator(scene, config)) as simulator:
                 yield from (self._enrich(episode, simulator) for episode in in_scene)
 

@@ -34,6 +34,7 @@ def drive_baseline(name: BaselineName, body: Body, episode: Episode, plan: Plan)
         "forward": islice(repeat((Action.FORWARD, None)), FORWARD_STEPS),
         "expert": _expert_moves(body, episode),
     }[name]
+    phrases = [leg.text for leg in episode.legs] if name == "expert" else []
     steps: list[StepRecord] = []
     while True:
         action, phrase = next(moves, (Action.STOP, steps[-1].phrase if steps else None))
@@ -42,15 +43,8 @@ def drive_baseline(name: BaselineName, body: Body, episode: Episode, plan: Plan)
         decision = decision.within(len(steps), plan.max_steps(episode))
         steps.append(StepRecord.of(body.pose, decision, body.move(decision.motion), 0))
         if decision.outcome:
-            return RunRecord(
-                instruction=episode.instruction,
-                agent=name,
-                phrases=[leg.text for leg in episode.legs] if name == "expert" else [],
-                tasks=[],
-                labels=plan.config.perception.labels,
-                status=decision.outcome.status,
-                message=decision.outcome.message,
-                steps=steps,
+            return RunRecord.of(
+                episode.instruction, phrases, [], steps, decision.outcome, plan.config, name
             )
 
 

@@ -7,7 +7,7 @@ from itertools import pairwise
 import numpy as np
 from scipy.spatial import KDTree
 
-from seqwalker.actions import Action, Mode, Motion, Status
+from seqwalker.actions import Action, Mode, Motion, Outcome, Status
 from seqwalker.config import Config
 from seqwalker.errors import InputError
 from seqwalker.geometry import Array, Pose
@@ -63,15 +63,8 @@ def _unread(instruction: str, pose: Pose, config: Config) -> RunRecord | None:
     try:
         read_instruction(instruction, config)
     except InputError as error:
-        stop = Decision(Motion(Action.STOP), None, Mode.EXPLORE)
-        return RunRecord(
-            instruction=instruction,
-            agent=config.agent,
-            phrases=[],
-            tasks=[],
-            labels=config.perception.labels,
-            status=Status.NOT_FOUND,
-            message=str(error),
-            steps=[StepRecord.of(pose, stop, False, 0)],
+        stop = StepRecord.of(pose, Decision(Motion(Action.STOP), None, Mode.EXPLORE), False, 0)
+        return RunRecord.of(
+            instruction, [], [], [stop], Outcome(Status.NOT_FOUND, str(error)), config
         )
     return None

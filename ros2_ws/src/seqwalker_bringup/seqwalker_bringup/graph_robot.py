@@ -50,13 +50,4 @@ class GraphRobot(GraphBody):
         if outcome.status in FAULTS:
             raise InputError(f"the ROS graph failed: {outcome.message}")
         self.move(Motion(Action.STOP))
-        return RunRecord(
-            instruction=instruction,
-            agent=self._config.agent,
-            phrases=read.phrases,
-            tasks=read.tasks,
-            labels=self._config.perception.labels,
-            status=outcome.status,
-            message=outcome.message,
-            steps=steps,
-        )
+        return RunRecord.of(instruction, read.phrases, read.tasks, steps, outcome, self._config)
