@@ -26,6 +26,7 @@ NAMED_CONFIGS = Path(__file__).with_name("configs")
 Fraction = Annotated[float, Field(ge=0, le=1)]
 NonNegative = Annotated[float, Field(ge=0)]
 Channels = Annotated[int, Field(gt=0, multiple_of=4)]
+FieldOfView = Annotated[float, Field(gt=10, lt=170)]
 Pixels = Annotated[int, Field(ge=16, le=2048)]
 UserPath = Annotated[Path, AfterValidator(Path.expanduser)]
 
@@ -74,7 +75,7 @@ class CameraConfig(Settings):
 
     width: Pixels = 224
     height: Pixels = 224
-    fov_deg: Annotated[float, Field(gt=10, lt=170)] = 90.0
+    fov_deg: FieldOfView = 90.0
     position_m: tuple[float, float, float] = (0.0, 0.0, 1.25)
     roll_deg: float = 0.0
     pitch_deg: float = 0.0
@@ -239,6 +240,8 @@ class EvaluationConfig(Settings):
 
 class TrainingConfig(Settings):
     seed: Annotated[int, Field(ge=0)] = 0
+    start_from: Literal["shipped"] | UserPath | None = None
+    """A checkpoint to go on from, in the place of random weights."""
     rounds: PositiveInt = 20
     """Each collects, then learns."""
     teacher_rounds: PositiveInt = 2
@@ -265,8 +268,15 @@ class TrainingConfig(Settings):
     """Of the loss on where the phrase ends, which says far more a frame than the action does."""
     naming_weight: NonNegative = 0.3
     """Of the loss on which labels a text names."""
-    label_noise: Fraction = 0.3
+    label_noise: Fraction = 0.6
     """The share of episodes whose labels are spoiled as predicted ones are."""
+    pose_noise: Fraction = 0.3
+    """The share of episodes that are mapped from a pose that drifts and jitters."""
+    other_cameras: Fraction = 0.4
+    """The share of visits to a scene that draw a camera from the three ranges below."""
+    camera_height_m: tuple[PositiveFloat, PositiveFloat] = (0.3, 1.4)
+    camera_fov_deg: tuple[FieldOfView, FieldOfView] = (60.0, 90.0)
+    camera_pitch_deg: tuple[float, float] = (-5.0, 20.0)
     whole_share: Fraction = 0.0
     """The share of steps that read the whole instruction in the place of their true phrase."""
     language_model: Literal["frozen", "lora", "full"] = "frozen"

@@ -1,4 +1,4 @@
-"""`seqwalker dataset generate` and `train`."""
+"""`seqwalker dataset generate`, `train` and `ablate`."""
 
 import os
 import re
@@ -75,3 +75,35 @@ def train(
         )
     if checkpoint:
         print(checkpoint)
+
+
+def ablate(
+    episodes: Episodes,
+    out: OutFolder,
+    train_episodes: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="For the conditions that train a policy.")
+    ] = None,
+    study: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="Your own conditions and tables.")
+    ] = None,
+    only: Annotated[
+        list[str] | None, typer.Option(metavar="TABLE", help="Measure only this table.")
+    ] = None,
+    config_name: ConfigName = "default",
+    overrides: Overrides = None,
+) -> None:
+    """Measure and plot the paper's ablation tables. The same command resumes a stopped run."""
+    from seqwalker.display.terminal import console, progress_bars
+    from seqwalker_training.ablation.study import PAPERS_TABLES, Study
+
+    chosen, out = Study.read((study or PAPERS_TABLES).expanduser()), out.expanduser()
+
+    from seqwalker_training.ablation.run import Ablation
+    from seqwalker_training.ablation.tables import print_tables
+
+    ablation = Ablation(chosen, episodes, train_episodes, out, config_name, overrides or ())
+    with progress_bars() as progress:
+        figures = ablation.run(only or (), progress)
+    if figures:
+        print_tables(chosen, figures)
+        console().print(f"see {out / 'tables.png'}")

@@ -31,6 +31,8 @@ training:
   naming_weight: 0
   whole_share: 0.6
   label_noise: 0
+  pose_noise: 0
+  other_cameras: 0
   # The paper gives no schedule. This one is sized for R2R, and has not been tuned.
   teacher_rounds: 10
   episodes_per_round: 5000

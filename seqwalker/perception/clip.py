@@ -8,6 +8,7 @@ import torch
 from seqwalker.errors import InputError, cause
 from seqwalker.geometry import Array
 from seqwalker.perception.image_text import ImageEmbedding, to_pixels, unit
+from seqwalker.perception.packed import pack_linears
 
 
 class OpenClip:
@@ -29,6 +30,8 @@ class OpenClip:
         self.logit_scale = float(self._model.logit_scale.detach().exp())
         self._model.visual.to(dtype)
         self._device, self._dtype = device, dtype
+        for block in self._model.visual.transformer.resblocks[1:]:  # It asks the first its dtype.
+            pack_linears(block.mlp)
 
     @torch.inference_mode()
     def embed_texts(self, texts: Sequence[str]) -> Array:

@@ -15,14 +15,14 @@ MAX_TOKENS = 512
 
 
 class InstructionEncoder(nn.Module):
-    def __init__(self, name: str, device: str = "cpu") -> None:
+    def __init__(self, name: str, device: str = "cpu", dtype: torch.dtype = torch.float32) -> None:
         super().__init__()
         folder = model_folder(name)
         try:
             self._tokenizer: Any = transformers.AutoTokenizer.from_pretrained(folder)
-            self._model: Any = transformers.AutoModel.from_pretrained(
-                folder, dtype=torch.float32
-            ).to(device)
+            self._model: Any = transformers.AutoModel.from_pretrained(folder, dtype=dtype).to(
+                device
+            )
         except (OSError, ValueError) as error:
             raise InputError(f"model {name} cannot be loaded: {cause(error)}") from error
         self._name, self._device = name, device

@@ -11,6 +11,7 @@ import transformers
 from seqwalker.errors import InputError, cause
 from seqwalker.geometry import Array
 from seqwalker.perception.image_text import ImageEmbedding, to_pixels, unit
+from seqwalker.perception.packed import PackedLinear, pack_linears
 from seqwalker.perception.pretrained import model_folder
 
 HALF = (0.5, 0.5, 0.5)
@@ -31,6 +32,14 @@ class Siglip:
         self._text = model.text_model.to(device)
         self._vision = model.vision_model.to(device, dtype)
         self._device, self._dtype = device, dtype
+        pack_linears(self._text.encoder)
+        pack_linears(self._vision)
+        for mlp in (layer.mlp for layer in self._vision.encoder.layers):
+            if isinstance(mlp.fc1, PackedLinear) and mlp.config.hidden_act == "gelu_pytorch_tanh":
+                mlp.fc1.absorb_tanh_gelu()
+                mlp.activation_fn = torch.nn.Identity()
+        if device == "cpu":  # On so few tokens, two plain products beat the fused kernel.
+            self._vision.set_attn_implementation("eager")
 
     @torch.inference_mode()
     def embed_texts(self, texts: Sequence[str]) -> Array:

@@ -73,6 +73,9 @@ def joined(device: str) -> Iterator[Processes]:
     import torch
     from torch import distributed
 
+    if distributed.is_initialized():  # An outer block joined them, and will part them.
+        yield Processes(distributed.get_rank(), distributed.get_world_size())
+        return
     if device == "cuda":
         torch.cuda.set_device(int(os.environ["LOCAL_RANK"]))
     distributed.init_process_group("nccl" if device == "cuda" else "gloo", timeout=PATIENCE)

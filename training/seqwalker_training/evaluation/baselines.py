@@ -32,7 +32,7 @@ def drive_baseline(name: BaselineName, body: Body, episode: Episode, plan: Plan)
     moves: Moves = {
         "random": _random_moves(Random(f"{plan.config.planner.seed} {episode.id}")),
         "forward": islice(repeat((Action.FORWARD, None)), FORWARD_STEPS),
-        "expert": _expert_moves(body, episode),
+        "expert": expert_moves(body, episode),
     }[name]
     phrases = [leg.text for leg in episode.legs] if name == "expert" else []
     steps: list[StepRecord] = []
@@ -53,7 +53,7 @@ def _random_moves(rng: Random) -> Moves:
         yield action, None
 
 
-def _expert_moves(body: Body, episode: Episode) -> Moves:
+def expert_moves(body: Body, episode: Episode) -> Moves:
     for number, leg in enumerate(episode.legs or _waypoints(episode)):
         while (action := expert_action(body, leg)) is not Action.STOP:
             yield action, number if episode.legs else None

@@ -6,7 +6,7 @@ from collections.abc import Callable, Generator, Iterable, Iterator
 from functools import lru_cache
 from typing import Any, Generic, NamedTuple, TypeAlias, TypeVar
 
-from seqwalker.config import Config
+from seqwalker.config import CameraConfig, Config
 from seqwalker.geometry import Array
 from seqwalker.planning.policy import Query
 from seqwalker.sim.opening import open_simulator
@@ -43,9 +43,13 @@ class Job(NamedTuple, Generic[T]):
 
 
 def drive_all(
-    jobs: Iterable[Job[T]], student: Student, config: Config, robots: int = ROBOTS
+    jobs: Iterable[Job[T]],
+    student: Student,
+    config: Config,
+    robots: int = ROBOTS,
+    camera: Callable[[], CameraConfig] | None = None,
 ) -> Iterator[T]:
-    """Each job's result, as it ends. A scene is closed with its last job."""
+    """Each job's result, as it ends. A scene opens with a `camera`, and closes after its jobs."""
     student.eval()
     tokens = lru_cache(TEXTS_AT_HAND)(lambda text: student.language.encode([text])[0])
     waiting = deque(sorted(jobs, key=lambda job: job.scene))
@@ -61,7 +65,8 @@ def drive_all(
             while waiting and has_room_for(waiting[0]):
                 scene, begin = waiting.popleft()
                 if scene not in scenes:
-                    scenes[scene] = open_simulator(scene, coarse(config), colour=False)
+                    own = config.model_copy(update={"camera": camera()}) if camera else config
+                    scenes[scene] = open_simulator(scene, coarse(own), colour=False)
                 answers[scene, begin(copy.copy(scenes[scene]))] = None  # What starts a generator.
             queries = {}
             for (scene, drive), answer in answers.items():

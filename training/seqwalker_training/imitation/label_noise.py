@@ -1,4 +1,10 @@
-"""Spoil the simulator's labels as predicted ones are spoiled, without a vision pass."""
+"""Spoil the simulator's labels as predicted ones are spoiled, without a vision pass.
+
+The rates follow SigLIP 2's labels of 500 views in the training houses. There, a little over half
+of a piece of furniture gets its label, and as much again of the label falls on what is behind it.
+"""
+
+from collections.abc import Sequence
 
 import cv2
 import numpy as np
@@ -6,33 +12,41 @@ import numpy as np
 from seqwalker.geometry import Array
 
 PATCHES = 14
-MISSED_KIND = 0.1
-CONFUSED_KIND = 0.05
-MISSED_PATCH = 0.25
-STRAY_PATCH = 0.01
-SPILLING_FRAME = 0.3
+MISSED_PATCH = 0.1, 0.6
+MISSED_DOORWAY_PATCH = 0.45, 0.85
+"""Each kind's rate is drawn from such a range. A door's frame is mostly flat paint."""
+MISTAKEN_PATCH = 0.07
+"""The mean share of a kind's patches that go to its look-alike."""
+MISTAKEN_KIND = 0.04
+"""So many kinds go to it more often than not."""
+SPILLED_PATCH = 0.05
+ECHOED_PATCH = 0.012
+"""A patch anywhere may repeat a label from elsewhere in the image."""
+STRAY_PATCH = 0.003
 
 
 class LabelNoise:
-    """Some kinds are missed or confused for a whole episode. Each frame is coarse and speckled."""
+    """How each kind is missed and mistaken holds for a whole tour. Where is drawn in each frame."""
 
-    def __init__(self, labels: int, rng: np.random.Generator) -> None:
-        self._rng, self._labels = rng, labels
-        self._seen_as = np.arange(labels + 1, dtype=np.uint8)
-        fate = rng.random(labels + 1)
-        self._seen_as[fate < MISSED_KIND] = 0
-        confused = fate > 1 - CONFUSED_KIND
-        self._seen_as[confused] = rng.integers(1, labels + 1, confused.sum())
-        self._seen_as[0] = 0
+    def __init__(self, labels: Sequence[str], rng: np.random.Generator) -> None:
+        self._rng, kinds = rng, len(labels) + 1
+        ranges = [MISSED_DOORWAY_PATCH if name == "doorway" else MISSED_PATCH for name in labels]
+        self._missed = np.array([1, *(rng.uniform(*rates) for rates in ranges)])
+        self._look_alike = rng.integers(1, kinds, kinds, np.uint8)
+        often = rng.random(kinds) < MISTAKEN_KIND
+        self._mistaken = np.where(often, 0.7, rng.exponential(MISTAKEN_PATCH, kinds))
 
     def __call__(self, labels: Array) -> Array:
-        rng = self._rng
-        if rng.random() < SPILLING_FRAME:
-            labels = np.where(labels, labels, cv2.dilate(labels, np.ones((5, 5), np.uint8)))
-        coarse = cv2.resize(labels, (PATCHES, PATCHES), interpolation=cv2.INTER_NEAREST_EXACT)
-        patches: Array = self._seen_as[coarse.astype(int)]
-        fate = rng.random(patches.shape)
-        patches[fate < MISSED_PATCH] = 0
-        stray = fate > 1 - STRAY_PATCH
-        patches[stray] = rng.integers(1, self._labels + 1, stray.sum())
-        return patches
+        """A patch takes the label of a thing that it shows any part of."""
+        rng, patch = self._rng, np.ones(np.maximum(np.array(labels.shape) // PATCHES, 1), np.uint8)
+        grid = PATCHES, PATCHES
+        true = cv2.resize(cv2.dilate(labels, patch), grid, interpolation=cv2.INTER_NEAREST_EXACT)
+        spilled, mistaken, missed, echoed, stray = rng.random((5, *grid))
+        beside = cv2.dilate(true, np.ones((3, 3), np.uint8))
+        true = np.where((true == 0) & (spilled < SPILLED_PATCH), beside, true).astype(int)
+        seen = np.where(mistaken < self._mistaken[true], self._look_alike[true], true)
+        seen[missed < self._missed[true]] = 0
+        if seen.any():
+            seen = np.where(echoed < ECHOED_PATCH, rng.choice(seen[seen > 0], grid), seen)
+        anything = rng.integers(1, len(self._missed), grid)
+        return np.where(stray < STRAY_PATCH, anything, seen).astype(np.uint8)

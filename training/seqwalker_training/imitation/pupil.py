@@ -4,11 +4,14 @@ from collections.abc import Callable
 from contextlib import AbstractContextManager
 from typing import NamedTuple
 
+import numpy as np
+
 from seqwalker.config import Config
 from seqwalker.geometry import Array
 from seqwalker.mapping.stage import Mapper
 from seqwalker.messages import LocalMap
 from seqwalker.sim.protocol import Body, Simulator
+from seqwalker_training.imitation.pose_noise import PoseNoise
 
 Spoil = Callable[[Array], Array]
 """From the simulator's labels to those that are mapped."""
@@ -26,12 +29,13 @@ OpenGraph = Callable[[Config, str], AbstractContextManager[Enrol]]
 """Takes a scene to start in."""
 
 
-def local_pupil(simulator: Simulator, config: Config) -> Pupil:
+def local_pupil(simulator: Simulator, config: Config, rng: np.random.Generator) -> Pupil:
     mapper = Mapper(config)
+    misplace = PoseNoise(rng) if rng.random() < config.training.pose_noise else None
 
     def look(spoil: Spoil) -> LocalMap:
         frame = simulator.observe()
         assert frame.true_labels is not None
-        return mapper.step(frame, spoil(frame.true_labels))
+        return mapper.step(misplace(frame) if misplace else frame, spoil(frame.true_labels))
 
     return Pupil(simulator, look)

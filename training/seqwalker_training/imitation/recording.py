@@ -6,7 +6,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass, fields
 from pathlib import Path
 from typing import NamedTuple, Self
-from zipfile import BadZipFile
+from zipfile import ZIP_DEFLATED, BadZipFile, ZipFile
 
 import numpy as np
 from numpy.lib.npyio import NpzFile
@@ -59,8 +59,11 @@ class Stored(NamedTuple):
 def write_shard(recordings: Sequence[Recording], path: Path) -> None:
     tables = {str(n): recording.table() for n, recording in enumerate(recordings)}
     lengths = [len(recording) for recording in recordings]
-    with replacing(path) as scratch:
-        np.savez_compressed(scratch, allow_pickle=False, format=FORMAT, lengths=lengths, **tables)
+    # As `savez_compressed` would, but at a level that does not take a tenth of the collecting.
+    with replacing(path) as scratch, ZipFile(scratch, "w", ZIP_DEFLATED, compresslevel=1) as file:
+        for name, array in {"format": FORMAT, "lengths": lengths, **tables}.items():
+            with file.open(f"{name}.npy", "w") as entry:
+                np.save(entry, array, allow_pickle=False)
 
 
 def list_shard(path: Path) -> list[Stored]:

@@ -29,7 +29,7 @@ class Rollout:
     def __init__(self, pupil: Pupil, config: Config, expert_share: float, rng: Random) -> None:
         self._body, self._config, self._rng = pupil.body, config, rng
         self._expert_share = expert_share
-        noise = LabelNoise(len(config.map.labels), np.random.default_rng(rng.getrandbits(32)))
+        noise = LabelNoise(config.map.labels, np.random.default_rng(rng.getrandbits(32)))
         spoil: Spoil = noise if rng.random() < config.training.label_noise else np.asarray
         self._look = partial(pupil.look, spoil)
         self._sequences: list[list[tuple[object, ...]]] = []

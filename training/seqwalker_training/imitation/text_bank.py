@@ -15,6 +15,7 @@ from seqwalker.config import Config
 from seqwalker.errors import InputError, cause
 from seqwalker.geometry import Array
 from seqwalker.perception.encoder import InstructionEncoder
+from seqwalker.perception.image_text import vision_dtype
 from seqwalker.storage import replacing
 from seqwalker_training.processes import Processes
 
@@ -46,7 +47,9 @@ class TextBank(nn.Module):
         missing = [path for path in processes.share(list(self._shards)) if not path.exists()]
         if not missing:
             return
-        encoder = InstructionEncoder(self._config.perception.language_model, self._config.device)
+        config = self._config
+        dtype = vision_dtype(config.training.precision, config.device)
+        encoder = InstructionEncoder(config.perception.language_model, config.device, dtype)
         for path in progress.track(missing, description="Encoding text"):
             shard = self._shards[path]
             batches = (shard[n : n + BATCH_TEXTS] for n in range(0, len(shard), BATCH_TEXTS))

@@ -13,6 +13,7 @@ from seqwalker.perception.encoder import InstructionEncoder
 from seqwalker_training.imitation.fleet import coarse
 from seqwalker_training.imitation.journal import BEST, LATEST, Journal
 from seqwalker_training.imitation.learn import Learner
+from seqwalker_training.imitation.origin import Origin
 from seqwalker_training.imitation.pupil import OpenGraph
 from seqwalker_training.imitation.resume import Place, StateFile
 from seqwalker_training.imitation.rounds import RECORDINGS, Rounds, updates_a_round
@@ -43,12 +44,15 @@ def train(
     if not saved and (out / RECORDINGS).exists():
         raise InputError(f"{out} holds another run's recordings, and no state to resume it from")
     with joined(config.device) as processes, ExitStack() as cleanup:
+        origin = None if saved else Origin.read(config)
         progress = progress if processes.leads else Progress(disable=True)
         config = processes.on_own_gpu(config)
         if any(processes.gather(saved is None)):
             syllabus.require_drivable(config, processes, progress)
         _require_shared(out, processes)
         student = make_student(syllabus.texts, config, out / "texts", processes, progress)
+        if origin:
+            origin.teach(student)
         learner, place, journal = Learner(student, config, processes), saved or Place(), None
         if saved:
             state.restore(learner)

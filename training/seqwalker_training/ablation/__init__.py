@@ -1,0 +1,1 @@
+"""The paper's ablation tables: measured, written and plotted from one study file."""

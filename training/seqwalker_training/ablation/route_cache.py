@@ -1,0 +1,79 @@
+"""What the robot senses along the expert's route: one vision pass a step, made once and kept."""
+
+import hashlib
+import json
+from collections.abc import Iterator, Sequence
+from contextlib import closing
+from dataclasses import astuple
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+
+from seqwalker.actions import POLICY_ACTIONS, Motion
+from seqwalker.config import Config
+from seqwalker.geometry import Array
+from seqwalker.mapping.stage import Mapper
+from seqwalker.perception.image_text import ImageTextModel
+from seqwalker.sim.opening import open_simulator
+from seqwalker.sim.protocol import Simulator
+from seqwalker.storage import replacing
+from seqwalker_training.episodes import Episode, by_scene
+from seqwalker_training.evaluation.baselines import expert_moves
+
+FORMAT = 1
+BINDING = ("scene.", "robot.", "camera.", "map.", "perception.image_text_model")
+"""How the names begin of the settings that change what is sensed."""
+
+
+class SensedRoute(NamedTuple):
+    """Each array has one row a step."""
+
+    poses: Array
+    actions: Array
+    phrases: Array
+    """The true ones."""
+    images: Array
+    """Embeddings."""
+    crops: Array
+    """Of a map with the simulator's labels."""
+    blocked: Array
+
+
+def sensed_routes(
+    episodes: Sequence[Episode], config: Config, model: ImageTextModel, folder: Path
+) -> Iterator[tuple[Episode, SensedRoute]]:
+    labelled = config.perception.model_copy(update={"labels": "simulator"})
+    config = config.model_copy(update={"perception": labelled})
+    binding = {key: value for key, value in config.flat().items() if key.startswith(BINDING)}
+
+    def path(episode: Episode) -> Path:
+        """Named for its content, so that a stale one is never read."""
+        content = json.dumps([FORMAT, binding, astuple(episode)]).encode()
+        return folder / f"{hashlib.sha256(content).hexdigest()[:16]}.npz"
+
+    for scene, in_scene in by_scene(episodes).items():
+        if missing := [episode for episode in in_scene if not path(episode).exists()]:
+            with closing(open_simulator(scene, config)) as simulator:
+                for episode in missing:
+                    route = _sense(episode, simulator, config, model)
+                    with replacing(path(episode)) as scratch:
+                        np.savez_compressed(scratch, **route._asdict())
+        for episode in in_scene:
+            with np.load(path(episode)) as file:
+                yield episode, SensedRoute(**file)
+
+
+def _sense(
+    episode: Episode, simulator: Simulator, config: Config, model: ImageTextModel
+) -> SensedRoute:
+    mapper, steps = Mapper(config), []
+    simulator.reset(episode.start)
+    for action, phrase in expert_moves(simulator, episode):
+        frame = simulator.observe()
+        assert frame.true_labels is not None
+        image, local_map = model.embed_image(frame.rgb).image, mapper.step(frame, frame.true_labels)
+        done = astuple(frame.pose), POLICY_ACTIONS.index(action), phrase
+        steps.append((*done, image, local_map.crops, local_map.blocked_ahead))
+        simulator.move(Motion(action))
+    return SensedRoute(*(np.array([step[n] for step in steps]) for n in range(6)))

@@ -1,0 +1,85 @@
+"""A study: conditions, each a change to the config, and the tables that compare them."""
+
+import json
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Annotated, Literal, Self
+
+import yaml
+from pydantic import Field, JsonValue, model_validator
+
+from seqwalker.config import Config, Settings, load_config
+from seqwalker.errors import InputError, cause
+from seqwalker.options import AgentName, BaselineName
+
+PAPERS_TABLES = Path(__file__).with_name("study.yaml")
+
+Name = Annotated[str, Field(pattern=r"^[a-z0-9][a-z0-9._-]*$")]
+"""It names a folder too."""
+Measure = Literal["driving", "routes"]
+
+
+class Condition(Settings):
+    agent: AgentName | BaselineName = "learned"
+    config: str | None = None
+    """A config to take in the place of the command's."""
+    keep: tuple[str, ...] = ()
+    """The groups and settings that stay the command's all the same."""
+    set: dict[str, JsonValue] = Field(default_factory=dict)
+    train: bool = False
+    """Train a policy under these settings first, and drive with that."""
+
+    def applied(self, name_or_file: str, overrides: Sequence[str]) -> Config:
+        """What sets a condition apart outweighs the command's `--set`."""
+        kept = {
+            key: value
+            for key, value in load_config(name_or_file, overrides).flat().items()
+            if key in self.keep or key.partition(".")[0] in self.keep
+        }
+        agent = "grounded" if self.agent == "grounded" else "learned"
+        own = kept | self.set | {"agent": agent}
+        changes = [f"{key}={json.dumps(value)}" for key, value in own.items()]
+        return load_config(self.config or name_or_file, [*overrides, *changes])
+
+
+class Table(Settings):
+    model_config = Settings.model_config | {"coerce_numbers_to_str": True}
+
+    title: str
+    measure: Measure
+    """`driving` is closed-loop. On `routes` the expert drives, and the selector only watches."""
+    rows: Annotated[dict[str, Name], Field(min_length=1)]
+    plot: Literal["success", "turn_backs"] = "success"
+    """Success is ordered success when driving, and CPsubI on routes."""
+    run: bool = True
+    """If not, it is measured only when asked for by name."""
+
+
+class Study(Settings):
+    conditions: dict[Name, Condition]
+    tables: Annotated[dict[Name, Table], Field(min_length=1)]
+
+    @model_validator(mode="after")
+    def _rows_name_conditions(self) -> Self:
+        for name, table in self.tables.items():
+            for row in table.rows.values():
+                if row not in self.conditions:
+                    raise ValueError(f"table {name} names {row}, which is no condition")
+                if table.measure == "routes" and self.conditions[row].agent != "learned":
+                    raise ValueError(f"table {name}: only the learned agent selects phrases")
+        return self
+
+    @classmethod
+    def read(cls, path: Path) -> Self:
+        try:
+            return cls.model_validate(yaml.safe_load(path.read_bytes()))
+        except (OSError, yaml.YAMLError, ValueError) as error:
+            raise InputError(f"study {path}: {cause(error)}") from error
+
+    def work(self, only: Sequence[str]) -> list[tuple[Measure, str]]:
+        """What to measure for these tables, or for all that run by default: each thing once."""
+        for name in only:
+            if name not in self.tables:
+                raise InputError(f"the study has no table {name}, only {', '.join(self.tables)}")
+        tables = [self.tables[name] for name in only] or [t for t in self.tables.values() if t.run]
+        return list(dict.fromkeys((t.measure, row) for t in tables for row in t.rows.values()))

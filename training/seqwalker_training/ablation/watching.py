@@ -1,0 +1,153 @@
+"""The selector and the verifier watch the expert drive, so that each is judged on right routes."""
+
+from collections.abc import Callable, Sequence
+from functools import cache, partial
+from itertools import accumulate
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+from rich.progress import Progress
+
+from seqwalker.actions import POLICY_ACTIONS
+from seqwalker.config import Config
+from seqwalker.geometry import Array, Pose
+from seqwalker.messages import LocalMap, Percept
+from seqwalker.perception.image_text import ImageTextModel
+from seqwalker.perception.phrases import Style, cut_phrases
+from seqwalker.perception.selection import PhraseSelector, entropy_gated
+from seqwalker.perception.stage import load_encoder, load_image_text_model
+from seqwalker.planning.checkpoint import load_policy
+from seqwalker.planning.context import Context
+from seqwalker.planning.policy import Policy, Query
+from seqwalker.planning.verification import Verifier
+from seqwalker_training.ablation.route_cache import SensedRoute, sensed_routes
+from seqwalker_training.episodes import Episode
+from seqwalker_training.processes import Processes
+from seqwalker_training.summary import ratio
+
+Encode = Callable[[str], Array]
+
+
+class Tally(NamedTuple):
+    steps: int
+    right: int
+    whole: int
+    """Steps that read the whole instruction."""
+    turn_backs: int
+    """The route is right, so each is a false alarm."""
+
+
+class Watcher:
+    """Conditions share its models, and all that these have encoded."""
+
+    def __init__(self, episodes: Sequence[Episode], cache_folder: Path) -> None:
+        self._episodes, self._folder = episodes, cache_folder
+        self._matchers: dict[str, tuple[ImageTextModel, Encode]] = {}
+        self._readers: dict[tuple[str, Path | None], Encode] = {}
+
+    def measure(self, config: Config, processes: Processes, progress: Progress) -> dict[str, float]:
+        """Each process takes its share of the scenes, and all get the figures of all."""
+        scenes = set(processes.share(sorted({episode.scene for episode in self._episodes})))
+        episodes, own = [one for one in self._episodes if one.scene in scenes], []
+        bar = progress.add_task("Expert routes", total=len(episodes))
+        with processes.together():
+            model, embed = self._matcher(config)
+            policy = load_policy(config) if config.perception.selector == "ordered" else None
+            for episode, route in sensed_routes(episodes, config, model, self._folder):
+                phrases, legs = pieces(episode, config.perception.phrase_style)
+                cosines = route.images @ np.array(list(map(embed, phrases))).T
+                logits = model.logit_scale * cosines
+                done = policy and DoneSignal(policy, self._reader(config), route, phrases, config)
+                chosen = _select(logits, done, config)
+                read = [None if phrase is None else legs[phrase] for phrase in chosen]
+                right = sum(leg == true for leg, true in zip(read, route.phrases, strict=True))
+                alarms = _turn_backs(route, logits, cosines, config)
+                own.append(Tally(len(read), int(right), read.count(None), alarms))
+                progress.advance(bar)
+        progress.remove_task(bar)
+        tallies = sorted(one for of_process in processes.gather(own) for one in of_process)
+        return {
+            "episodes": len(tallies),
+            **ratio("cpsub_i", ((one.right, one.steps) for one in tallies)),
+            **ratio("whole", ((one.whole, one.steps) for one in tallies)),
+            **ratio("turn_backs", ((one.turn_backs, 1) for one in tallies)),
+        }
+
+    def _matcher(self, config: Config) -> tuple[ImageTextModel, Encode]:
+        if (name := config.perception.image_text_model) not in self._matchers:
+            model = load_image_text_model(config)
+            self._matchers[name] = model, cache(lambda text: model.embed_texts([text])[0])
+        return self._matchers[name]
+
+    def _reader(self, config: Config) -> Encode:
+        key = config.perception.language_model, config.planner.checkpoint
+        if key not in self._readers:
+            encoder = load_encoder(config)
+            self._readers[key] = cache(lambda text: encoder.encode([text])[0])
+        return self._readers[key]
+
+
+class DoneSignal:
+    """The policy rides along, and says at each step how sure it is that its phrase is done."""
+
+    def __init__(
+        self,
+        policy: Policy,
+        tokens: Encode,
+        route: SensedRoute,
+        phrases: Sequence[str],
+        config: Config,
+    ) -> None:
+        self._policy, self._tokens, self._config = policy, tokens, config
+        self._route, self._phrases = route, phrases
+        self._context = Context(0, Pose(*route.poses[0]))
+
+    def __call__(self, step: int, phrase: int) -> float:
+        route, config = self._route, self._config
+        pose, local_map = Pose(*route.poses[step]), LocalMap(route.crops[step], route.blocked[step])
+        context = self._context.reading(phrase, pose, config)
+        cues = context.cues(pose, context.blocked(pose, local_map, config))
+        query = Query(local_map.crops, cues, self._tokens(self._phrases[phrase]), context.state)
+        (probabilities,), (state,) = self._policy.step([query])
+        self._context = context.after(POLICY_ACTIONS[route.actions[step]], pose, state)
+        return float(probabilities[0])
+
+
+def pieces(episode: Episode, style: Style) -> tuple[list[str], list[int | None]]:
+    """The instruction as a style cuts it, and the true phrase that each piece lies within, if any.
+
+    Only whole sentences are aligned with the route, so any piece of the right one counts as right.
+    """
+    phrases = cut_phrases(episode.instruction, style)
+    ends = list(accumulate(_letters(leg.text) for leg in episode.legs))
+    legs: list[int | None] = []
+    for phrase, end in zip(phrases, accumulate(map(_letters, phrases)), strict=True):
+        first, last = np.searchsorted(ends, [end - _letters(phrase) + 1, end]).tolist()
+        legs.append(first if first == last else None)
+    return phrases, legs
+
+
+def _letters(text: str) -> int:
+    """What no way of cutting adds to or drops."""
+    return sum(map(str.isalpha, text))
+
+
+def _select(logits: Array, done: DoneSignal | None, config: Config) -> list[int | None]:
+    selector, chosen, probability = PhraseSelector(config.perception, logits.shape[1]), [], 0.0
+    for step, row in enumerate(logits):
+        phrase = selector.select(partial(np.asarray, row), probability)
+        chosen.append(phrase)
+        if done and phrase is not None:
+            probability = done(step, phrase)
+    return chosen
+
+
+def _turn_backs(route: SensedRoute, logits: Array, cosines: Array, config: Config) -> int:
+    verifier, count, before = Verifier(config.verification), 0, None
+    for (x, y, *_), row, similarities in zip(route.poses, logits, cosines, strict=True):
+        gated = entropy_gated(row, config.perception.entropy_threshold_bits)
+        verifier.count_action()
+        count += verifier.should_turn_back(Percept(None, np.empty(0), gated, similarities), before)
+        before = x, y
+    return count
