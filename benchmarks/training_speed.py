@@ -21,23 +21,25 @@ from seqwalker_training.imitation.syllabus import Syllabus
 from seqwalker_training.imitation.train import make_student
 from seqwalker_training.processes import Processes
 
-UPDATES = 20
+EXPERT_SHARE = 0.8
+"""The first DAgger round's."""
+UPDATES = 60
 """Some seconds' worth, after one that warms up."""
 
 
 def main(
     episodes: Episodes, config_name: ConfigName = "default", overrides: Overrides = None
 ) -> None:
-    """Time one shard of teacher forcing, with its scenes' opening and the disk, then updates."""
+    """Time one shard of DAgger, with its scenes' opening and the disk, then updates."""
     config, alone = load_config(config_name, [*(overrides or ()), "agent=learned"]), Processes()
     tours = shards_of_round(Syllabus.read(episodes, config).tours, config.training, 0)[0]
-    texts = {
-        text for (one,) in tours for text in (one.instruction, *(leg.text for leg in one.legs))
-    }
+    texts = {leg.text for (one,) in tours for leg in one.legs}
+    if config.training.whole_share:
+        texts |= {one.instruction for (one,) in tours}
     with TemporaryDirectory() as scratch:
         student = make_student(texts, config, Path(scratch), alone, Progress())
         shard, began_s = Path(scratch, "shard.npz"), time.perf_counter()
-        write_shard(collect(tours, student, config, 1, Random(0))[0], shard)
+        write_shard(collect(tours, student, config, EXPERT_SHARE, Random(0))[0], shard)
         stored = list_shard(shard)
         report("collected", sum(one.frames for one in stored), began_s)
 

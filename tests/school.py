@@ -27,6 +27,7 @@ TINY = [
     *("training.rounds=3", "training.teacher_rounds=1", "training.buffer_rounds=2"),
     *("training.episodes_per_round=2", "training.episodes_per_shard=1"),
     *("training.learn_frames=120", "training.batch_frames=20", "training.precision=float32"),
+    *("training.pose_noise=0", "training.other_cameras=0"),
     *("policy.width=32", "map.crop_cells=32", "evaluation.steps_per_task=20"),
 ]
 

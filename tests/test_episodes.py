@@ -64,6 +64,12 @@ def test_the_test_split_is_fixed_and_keeps_the_rules(tmp_path, tasks):
     assert sum(changes_room) >= 0.8 * len(changes_room)
 
 
+def test_training_has_no_wording_that_is_held_out():
+    taught = {wording for slot in WORDINGS.values() for wording in slot.of_split("train")}
+    held_out = {one for slot in WORDINGS.values() for one in f"{slot.val}|{slot.test}".split("|")}
+    assert len(held_out) > 30 and not held_out & taught
+
+
 def test_tasks_are_4_m_long_and_the_reference_path_visits_each_goal(episodes):
     simulator = MeshSimulator(load_scene(episodes[0].scene), Config())
     for episode in episodes[:10]:
@@ -97,8 +103,9 @@ def test_named_furniture_is_in_the_room_and_has_the_stated_colour(episodes):
 
 def test_named_rooms_are_the_ones_left_and_entered(episodes):
     checked = 0
+    leave = r"leave(?! the (?:(?!through )\w+ )+to your)"  # That is to pass a thing.
     for house, text, path in legs_of(episodes):
-        for verbs, point in (("into|enter", path[-1]), ("leave|exit|out of", path[0])):
+        for verbs, point in (("into|enter", path[-1]), (f"{leave}|exit|out of", path[0])):
             if said := re.search(rf"\b(?:{verbs}) the (?:next )?(\w+(?: room)?)", text):
                 assert names(said[1], house.rooms[house.room_at(point)].kind), text
                 checked += 1

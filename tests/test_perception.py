@@ -16,6 +16,7 @@ from seqwalker.messages import StepRequest
 from seqwalker.perception.encoder import InstructionEncoder
 from seqwalker.perception.image_text import to_pixels, vision_dtype
 from seqwalker.perception.labels import PatchLabeller
+from seqwalker.perception.packed import PackedLinear, pack_linears
 from seqwalker.perception.pretrained import model_folder
 from seqwalker.perception.siglip import HALF, Siglip
 from seqwalker.perception.stage import Perception, load_image_text_model
@@ -78,6 +79,19 @@ def test_bfloat16_sees_what_float32_does(sofa_view):
         for precision in ("float32", "bfloat16")
     ]
     assert 0.995 < images[0] @ images[1] < 0.9999999
+
+
+def test_packed_layers_give_what_plain_ones_do():
+    torch.manual_seed(0)
+    layers = [torch.nn.Linear(24, 40), torch.nn.GELU("tanh"), torch.nn.Linear(40, 8, bias=False)]
+    model, x = torch.nn.Sequential(*layers), torch.randn(2, 5, 24)
+    with torch.inference_mode():
+        plain = model(x)
+        pack_linears(model)
+        torch.testing.assert_close(model(x), plain)
+        if isinstance(model[0], PackedLinear):  # On x86.
+            model[0].absorb_tanh_gelu()
+            torch.testing.assert_close(model[2](model[0](x)), plain)
 
 
 @pytest.mark.parametrize(("native", "dtype"), [(True, torch.bfloat16), (False, torch.float32)])

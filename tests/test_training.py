@@ -23,7 +23,8 @@ from seqwalker_training.imitation.recording import list_shard, write_shard
 from seqwalker_training.imitation.syllabus import Syllabus, with_phrases
 from seqwalker_training.teacher import ARRIVED_M
 
-CONFIG = learned()
+PLAIN = "training.pose_noise=0", "training.other_cameras=0"
+CONFIG = learned(*PLAIN)
 STOP = POLICY_ACTIONS.index(Action.STOP)
 
 
@@ -78,7 +79,7 @@ def test_an_episode_is_given_up_where_no_path_leads_on(tmp_path):
 
 
 def test_the_map_lasts_through_a_tour_and_the_memory_does_not(walks):
-    config = learned("policy.memory=instruction")
+    config = learned(*PLAIN, "policy.memory=instruction")
     _, toured = recorded([[walks[0], walks[2]]], config)
     (alone,) = recorded([[walks[2]]], config)
     assert not alone.crops[0, 0, 0, 34:].any() and toured.crops[0, 0, 0, 34:].any()

@@ -90,6 +90,18 @@ def test_a_run_keeps_its_best_round_its_curves_and_only_the_newest_shards(
         run(config=learned(*tiny))
 
 
+def test_a_run_starts_from_a_checkpoint_that_fits(tmp_path, walks, tiny):
+    once = [*tiny, "training.rounds=1", "training.learn_frames=20"]
+    first = train(walks, learned(*once), tmp_path / "first", Progress())
+    onward = [*once, f"training.start_from={first}", "training.seed=1"]
+    second = train(walks, learned(*onward), tmp_path / "second", Progress())
+    before, after = (load_file(path)["actions.weight"] for path in (first, second))
+    assert 0 < (after - before).abs().max() < 1e-3
+    with pytest.raises(InputError, match=r"made with policy\.width=32, not 64"):
+        train(walks, learned(*onward, "policy.width=64"), tmp_path / "third", Progress())
+    assert not (tmp_path / "third").exists()
+
+
 @pytest.mark.slow
 @pytest.mark.parametrize("way", ["frozen", "lora"])
 def test_a_killed_run_resumes_to_the_same_weights_and_curves(tmp_path, walks, tiny, way):

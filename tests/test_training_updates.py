@@ -18,6 +18,7 @@ from seqwalker.errors import InputError
 from seqwalker.perception.stage import load_encoder
 from seqwalker.planning.checkpoint import load_policy
 from seqwalker_training.imitation.learn import Learner
+from seqwalker_training.imitation.origin import Origin
 from seqwalker_training.imitation.pooling import PooledBatchNorm
 from seqwalker_training.imitation.recording import list_shard, write_shard
 from seqwalker_training.imitation.replay import batches
@@ -92,11 +93,26 @@ def test_the_papers_architectures_learn_together_and_the_agent_gets_both(
     carried = [name for name in load_file(path) if name.startswith("language_model.")]
     assert {"lora_" in name for name in carried} == {way == "lora"}
 
+    onward = f"training.start_from={path}"
+    heir = make_student(texts, config, tmp_path, ALONE, Progress())
+    Origin.read(learned(*settings, onward, name="paper")).teach(heir)
+    torch.testing.assert_close(heir.learned(), student.learned())
+    with pytest.raises(InputError, match=f"set training.language_model={way}"):
+        Origin.read(learned(qwen, onward, "training.language_model=frozen", name="paper"))
+
 
 def test_cached_tokens_are_the_language_models_own(tmp_path, qwen):
-    config, texts = learned(qwen), ["Stop.", "Walk past the sofa."]
+    config, texts = learned(qwen, FLOAT32), ["Stop.", "Walk past the sofa."]
     bank = make_student(texts, config, tmp_path, ALONE, Progress()).language
     np.testing.assert_equal(bank.encode(texts), load_encoder(config).encode(texts))
+
+
+@pytest.mark.slow
+def test_tokens_cached_in_bfloat16_are_near_those_that_the_agent_reads(tmp_path):
+    config, texts = learned("training.precision=bfloat16"), ["Walk past the sofa and turn left."]
+    bank = make_student(texts, config, tmp_path, ALONE, Progress()).language
+    cached, read = (torch.tensor(one.encode(texts)[0]) for one in (bank, load_encoder(config)))
+    assert torch.cosine_similarity(cached.float(), read.float()).min() > 0.995
 
 
 @pytest.mark.parametrize(

@@ -1,7 +1,7 @@
 """Between a depth image's pixels and the world."""
 
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from typing import Self
 
 import cv2
@@ -44,13 +44,14 @@ class DepthView:
         world: Array = local @ self.camera_to_world[:3, :3].T + self.camera_to_world[:3, 3]
         return world.reshape(*self.depth_m.shape, 3)
 
+    @cached_property
     def world_to_image(self) -> Array:
         """The 3 x 4 projection, whose last row gives depth."""
         return self.intrinsics.matrix() @ np.linalg.inv(self.camera_to_world)[:3]
 
     def sees_past(self, points: Array, margin_m: float) -> Array:
         """Whether all the pixels around each point show something well beyond it."""
-        projection = self.world_to_image()
+        projection = self.world_to_image
         x, y, depth_m = (points @ projection[:, :3].T + projection[:, 3]).T
         in_front = depth_m > 1e-3
         column, row = np.rint(np.array([x, y]) / np.where(in_front, depth_m, 1)).astype(int)
@@ -75,5 +76,5 @@ class DepthView:
         mask = cv2.erode(floor.view(np.uint8), NEIGHBOURHOOD)
         flags = cv2.INTER_NEAREST | cv2.WARP_INVERSE_MAP
         cell_to_world = np.column_stack([cell_m * np.eye(4, 2), (*corner, 1)])
-        homography = self.world_to_image() @ cell_to_world
+        homography = self.world_to_image @ cell_to_world
         return cv2.warpPerspective(mask, homography, shape[::-1], flags=flags).view(bool)

@@ -12,6 +12,7 @@ import numpy as np
 
 from seqwalker.actions import POLICY_ACTIONS, Motion
 from seqwalker.config import Config
+from seqwalker.errors import InputError
 from seqwalker.geometry import Array
 from seqwalker.mapping.stage import Mapper
 from seqwalker.perception.image_text import ImageTextModel
@@ -22,7 +23,7 @@ from seqwalker_training.episodes import Episode, by_scene
 from seqwalker_training.evaluation.baselines import expert_moves
 
 FORMAT = 1
-BINDING = ("scene.", "robot.", "camera.", "map.", "perception.image_text_model")
+BINDING = ("scene.", "robot.", "camera.", "map.", "perception.image_text", "perception.precision")
 """How the names begin of the settings that change what is sensed."""
 
 
@@ -76,4 +77,6 @@ def _sense(
         done = astuple(frame.pose), POLICY_ACTIONS.index(action), phrase
         steps.append((*done, image, local_map.crops, local_map.blocked_ahead))
         simulator.move(Motion(action))
-    return SensedRoute(*(np.array([step[n] for step in steps]) for n in range(6)))
+    if not steps:
+        raise InputError(f"episode {episode.id}: the expert finds no step to take")
+    return SensedRoute(*map(np.array, zip(*steps, strict=True)))

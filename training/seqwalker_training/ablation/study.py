@@ -31,11 +31,11 @@ class Condition(Settings):
 
     def applied(self, name_or_file: str, overrides: Sequence[str]) -> Config:
         """What sets a condition apart outweighs the command's `--set`."""
-        kept = {
-            key: value
-            for key, value in load_config(name_or_file, overrides).flat().items()
-            if key in self.keep or key.partition(".")[0] in self.keep
-        }
+        commands, kept = load_config(name_or_file, overrides).flat(), {}
+        for name in self.keep:
+            if not (keys := [key for key in commands if name in (key, key.partition(".")[0])]):
+                raise InputError(f"it keeps {name}, which is no group and no setting")
+            kept |= {key: commands[key] for key in keys}
         agent = "grounded" if self.agent == "grounded" else "learned"
         own = kept | self.set | {"agent": agent}
         changes = [f"{key}={json.dumps(value)}" for key, value in own.items()]

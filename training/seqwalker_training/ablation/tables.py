@@ -57,7 +57,9 @@ def _caption(table: Table) -> str:
 
 
 def _footing(figures: Figures) -> str:
-    some = "{episodes} episodes, with SHA-256 {episodes_sha256}".format_map(next(iter(figures.values())))
+    some = "{episodes} episodes, with SHA-256 {episodes_sha256}".format_map(
+        next(iter(figures.values()))
+    )
     return f"Brackets hold 95% intervals. {some}"
 
 

@@ -43,7 +43,7 @@ class Watcher:
 
     def __init__(self, episodes: Sequence[Episode], cache_folder: Path) -> None:
         self._episodes, self._folder = episodes, cache_folder
-        self._matchers: dict[str, tuple[ImageTextModel, Encode]] = {}
+        self._matchers: dict[tuple[str, str], tuple[ImageTextModel, Encode]] = {}
         self._readers: dict[tuple[str, Path | None], Encode] = {}
 
     def measure(self, config: Config, processes: Processes, progress: Progress) -> dict[str, float]:
@@ -75,10 +75,11 @@ class Watcher:
         }
 
     def _matcher(self, config: Config) -> tuple[ImageTextModel, Encode]:
-        if (name := config.perception.image_text_model) not in self._matchers:
+        key = config.perception.image_text_model, config.perception.precision
+        if key not in self._matchers:
             model = load_image_text_model(config)
-            self._matchers[name] = model, cache(lambda text: model.embed_texts([text])[0])
-        return self._matchers[name]
+            self._matchers[key] = model, cache(lambda text: model.embed_texts([text])[0])
+        return self._matchers[key]
 
     def _reader(self, config: Config) -> Encode:
         key = config.perception.language_model, config.planner.checkpoint
