@@ -101,6 +101,8 @@ class PerceptionConfig(Settings):
     labels: Literal["predicted", "simulator"] = "predicted"
     min_label_probability: Fraction = 0.6
     """A patch that is less sure of its label has none."""
+    segmenter: str | None = None
+    """A segmentation model's name or folder, to predict the labels in the place of the patches."""
 
 
 class MapConfig(Settings):

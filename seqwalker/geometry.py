@@ -32,6 +32,12 @@ class Pose:
     yaw_rad: float
     z: float = 0.0
 
+    @classmethod
+    def of(cls, transform: Array) -> Self:
+        """From a 4 x 4 transform, less any tilt."""
+        x, y, z = transform[:3, 3].tolist()
+        return cls(x, y, math.atan2(transform[1, 0], transform[0, 0]), z)
+
     @property
     def xy(self) -> Point:
         return self.x, self.y

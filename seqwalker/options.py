@@ -9,6 +9,15 @@ from seqwalker.errors import InputError
 from seqwalker.geometry import Pose
 
 DEFAULT_SCENE = "house:0"
+HOME = "home"
+"""What a map calls its scene when that is no simulation."""
+SENSOR_TOPICS = {
+    "color": "/camera/color/image_raw",
+    "camera_info": "/camera/color/camera_info",
+    "depth": "/camera/depth/image_raw",
+    "true_labels": "/camera/labels/image_raw",
+    "odom": "/odom",
+}
 
 AgentName = Literal["learned", "grounded"]
 BaselineName = Literal["random", "forward", "expert"]

@@ -3,13 +3,12 @@
 import math
 from dataclasses import replace
 
-import cv2
 import numpy as np
 import pytest
-from scipy.spatial.transform import Rotation
 
+from kinect import points_of, read_dining_room
 from seqwalker.config import load_config
-from seqwalker.geometry import Frame, Intrinsics, Pose
+from seqwalker.geometry import Pose
 from seqwalker.mapping.home_map import HomeMap
 from seqwalker.mapping.map_file import load_map, save_map
 from seqwalker.mapping.query import find_on_any_floor, find_places, landmark_of
@@ -19,8 +18,6 @@ from seqwalker.sim.house.generate import generate_house
 from seqwalker.sim.mesh import MeshSimulator, load_scene
 
 CONFIG = load_config()
-KINECT = Intrinsics(640, 480, 518, 519, 325.5, 253.5)
-FLOOR = {2: np.s_[330:460, 260:440], 4: np.s_[360:460, 250:560]}
 PICTURED = {
     "the dining table": (0, np.s_[220:380, 280:630]),
     "the armchair": (4, np.s_[115:270, 335:475]),
@@ -47,36 +44,8 @@ def find(looker, scene_map, text):
     return find_places(scene_map, landmark, looker.lexicon([landmark]), CONFIG)
 
 
-def points_of(frame, pixels):
-    depth_m, (rotation, position) = frame.depth_m[pixels], np.hsplit(frame.camera_to_world[:3], [3])
-    return (KINECT.rays()[pixels] * depth_m[..., None])[depth_m > 0] @ rotation.T + position.T
-
-
-@pytest.fixture(scope="module")
-def dining_room(data):
-    """The real frames, in a world that is turned so that their floor is z = 0."""
-    frames = []
-    for n, row in enumerate(np.loadtxt(data / "rgbd/poses.txt"), 1):
-        rgb = cv2.imread(str(data / f"rgbd/color_{n}.png"), cv2.IMREAD_COLOR_RGB)
-        depth_m = cv2.imread(str(data / f"rgbd/depth_{n}.png"), -1).astype(np.float32) / 1000
-        camera = np.eye(4)
-        camera[:3] = np.column_stack([Rotation.from_quat(row[3:]).as_matrix(), row[:3]])
-        frames.append(Frame(rgb, depth_m, KINECT, camera, Pose(0, 0, 0)))
-    floor = np.vstack([points_of(frames[n], pixels) for n, pixels in FLOOR.items()])
-    middle = floor.mean(axis=0)
-    up = np.linalg.svd(floor - middle, full_matrices=False)[2][2]
-    up *= np.sign(up @ (frames[0].camera_to_world[:3, 3] - middle))
-    level = np.eye(4)
-    level[:3, :3] = Rotation.align_vectors([0, 0, 1], up)[0].as_matrix()
-    level[2, 3] = -up @ middle
-    cameras = [level @ frame.camera_to_world for frame in frames]
-    return [
-        replace(frame, camera_to_world=camera, pose=Pose(*camera[:2, 3], 0))
-        for frame, camera in zip(frames, cameras, strict=True)
-    ]
-
-
-def test_things_in_real_frames_are_found_where_they_are(looker, dining_room):
+def test_things_in_real_frames_are_found_where_they_are(looker, data):
+    dining_room = read_dining_room(data)
     scene_map = mapped(looker, dining_room)
     for text, (number, pixels) in PICTURED.items():
         best = find(looker, scene_map, text)[0]

@@ -55,7 +55,7 @@ def test_the_gate_picks_the_phrase_in_view_in_one_pass_and_text_is_encoded_once(
 
 def test_patch_labels_fall_on_the_thing(siglip, sofa_view, labelled):
     names = labelled.map.labels
-    labeller = PatchLabeller(siglip, names, labelled.perception.min_label_probability)
+    labeller = PatchLabeller(siglip, labelled)
     sight = labeller.label(sofa_view.rgb, siglip.embed_image(sofa_view.rgb))
     predicted = sight.labels == names.index("sofa") + 1
     true = (sofa_view.true_labels == names.index("sofa") + 1).reshape(14, 16, 14, 16).any((1, 3))

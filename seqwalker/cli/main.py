@@ -4,7 +4,7 @@ import sys
 
 import typer
 
-from seqwalker.cli import benchmark, dataset, doctor, evaluate, find, follow, research
+from seqwalker.cli import benchmark, dataset, doctor, evaluate, find, follow, maps, research
 from seqwalker.errors import InputError, one_line_errors
 
 app = typer.Typer(
@@ -13,6 +13,7 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
 )
 datasets = typer.Typer(help="Make episodes and tours, and describe them.")
+map_commands = typer.Typer(help="Build a map from a recording, and export one.")
 
 # An instruction may open with a bullet, which is no option.
 app.command(context_settings={"ignore_unknown_options": True})(follow.run)
@@ -24,6 +25,9 @@ app.command("eval")(evaluate.evaluate)
 app.command()(research.ablate)
 app.command()(benchmark.score)
 app.command()(doctor.doctor)
+app.add_typer(map_commands, name="map")
+map_commands.command()(maps.build)
+map_commands.command()(maps.export)
 app.add_typer(datasets, name="dataset")
 datasets.command()(research.generate)
 datasets.command()(dataset.stitch)

@@ -1,16 +1,16 @@
 """Label an image's patches by matching them with the names of things."""
 
-from collections.abc import Sequence
-
 import cv2
 import numpy as np
 from scipy.ndimage import gaussian_filter
 from scipy.special import softmax
 
 from seqwalker.captions import caption
+from seqwalker.config import Config
 from seqwalker.geometry import Array
 from seqwalker.messages import Features, Sight
 from seqwalker.perception.image_text import ImageEmbedding, ImageTextModel
+from seqwalker.perception.segmenter import Segmenter
 
 BACKGROUND = ("wall", "floor", "ceiling", "window", "rug", "blank surface")
 """These compete with the labels, so that a bare wall need not be furniture."""
@@ -20,22 +20,25 @@ MIN_CONTRAST = 4.0
 
 
 class PatchLabeller:
-    def __init__(
-        self, model: ImageTextModel, labels: Sequence[str], min_probability: float
-    ) -> None:
+    def __init__(self, model: ImageTextModel, config: Config) -> None:
+        labels, segmenter = config.map.labels, config.perception.segmenter
+        self._segmenter = Segmenter(segmenter, labels, config.device) if segmenter else None
         self._texts = model.logit_scale * model.embed_texts([*map(caption, (*labels, *BACKGROUND))])
         self._count = len(labels)
-        self._min_probability = min_probability
+        self._min_probability = config.perception.min_label_probability
 
     def label(self, rgb: Array, view: ImageEmbedding) -> Sight:
-        """Each patch's label, counted from 1; 0 for background and for doubt."""
+        """Labels count from 1; 0 is background and doubt. A segmenter gives one for each pixel."""
         patches = view.patches
+        textured = _contrast(rgb, patches.shape[:2]) >= MIN_CONTRAST
+        features = Features(view.image, patches, textured)
+        if self._segmenter:
+            return Sight(self._segmenter.label(rgb), features)
         logits = gaussian_filter(patches @ self._texts.T, SMOOTHING_PATCHES, axes=(0, 1))
         probabilities = softmax(logits, axis=-1)[..., : self._count]
         sure = probabilities.max(axis=-1) >= self._min_probability
-        textured = _contrast(rgb, patches.shape[:2]) >= MIN_CONTRAST
         labels = np.where(sure & textured, probabilities.argmax(axis=-1) + 1, 0).astype(np.uint8)
-        return Sight(labels, Features(view.image, patches, textured))
+        return Sight(labels, features)
 
 
 def _contrast(rgb: Array, grid: tuple[int, ...]) -> Array:

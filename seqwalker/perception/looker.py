@@ -39,8 +39,7 @@ class Looker(Lexicographer):
     def __init__(self, config: Config) -> None:
         self._model = load_image_text_model(config)
         super().__init__(self._model)
-        threshold = config.perception.min_label_probability
-        self._labeller = PatchLabeller(self._model, config.map.labels, threshold)
+        self._labeller = PatchLabeller(self._model, config)
 
     def look(self, rgb: Array) -> Sight:
         return self._labeller.label(rgb, self._model.embed_image(rgb))

@@ -42,8 +42,7 @@ class Perception:
         self._encoder = load_encoder(config)
         self._labeller: PatchLabeller | None = None
         if self._config.labels == "predicted":
-            threshold = self._config.min_label_probability
-            self._labeller = PatchLabeller(self.model, config.map.labels, threshold)
+            self._labeller = PatchLabeller(self.model, config)
 
     def begin(self, phrases: Sequence[str]) -> None:
         """Take a new instruction. Each text is encoded once, when it is first needed."""

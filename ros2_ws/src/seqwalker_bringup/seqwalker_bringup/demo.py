@@ -18,10 +18,11 @@ from seqwalker.display.video import Video
 from seqwalker.errors import one_line_errors
 from seqwalker.options import AgentName
 from seqwalker.record import RunRecord, StepRecord
+from seqwalker.sensors import images
 from seqwalker_bringup.graph import sim_graph
 from seqwalker_bringup.runner import exit_if_any_ended, running
 from seqwalker_client.client import Client
-from seqwalker_ros import convert, qos
+from seqwalker_ros import qos
 
 SCENE, START = "house:2000006", "18.23,6.27,-59"
 LABELS: Final = "predicted"
@@ -57,7 +58,7 @@ def started(agent: AgentName, **arguments: str) -> Iterator[Client]:
 
 def follow_and_film(client: Client, agent: AgentName, instruction: str, video: Video) -> RunRecord:
     def film(image: Image) -> None:
-        video.add(convert.image_from_msg(image, "rgb8"))
+        video.add(images.colour(image))
 
     steps: list[StepRecord] = []
     earlier = video.pictures

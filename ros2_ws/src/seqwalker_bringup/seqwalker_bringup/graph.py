@@ -8,7 +8,7 @@ from typing import get_args
 from ament_index_python.packages import get_package_share_directory
 
 from seqwalker.errors import InputError
-from seqwalker.options import DEFAULT_SCENE, AgentName
+from seqwalker.options import DEFAULT_SCENE, SENSOR_TOPICS, AgentName
 
 NAMESPACE = "/seqwalker"
 ARGUMENTS = {
@@ -24,13 +24,6 @@ ARGUMENTS = {
     "log_level": ("info", "debug, info, warn or error."),
 }
 """Each launch argument's default and description."""
-SENSOR_TOPICS = {
-    "color": "/camera/color/image_raw",
-    "camera_info": "/camera/color/camera_info",
-    "depth": "/camera/depth/image_raw",
-    "true_labels": "/camera/labels/image_raw",
-    "odom": "/odom",
-}
 
 
 @dataclass(frozen=True)

@@ -23,6 +23,7 @@ from seqwalker.actions import Action, Motion
 from seqwalker.config import Config
 from seqwalker.errors import InputError
 from seqwalker.geometry import Pose, Position
+from seqwalker.sensors.transforms import nanoseconds
 from seqwalker.sim.protocol import Simulator
 from seqwalker_bringup.graph import sim_graph
 from seqwalker_bringup.runner import running
@@ -113,10 +114,8 @@ class GraphBody(Client):
 
     def _await_newer(self, latest: Callable[[], Any], what: str) -> None:
         """Until a sensor's latest message shows the robot at rest after its last motion."""
-        ended_ns = convert.nanoseconds(self._moved.ended)
-        if not self.spin_until(
-            lambda: convert.nanoseconds(latest().header.stamp) >= ended_ns, ANSWER_S
-        ):
+        ended_ns = nanoseconds(self._moved.ended)
+        if not self.spin_until(lambda: nanoseconds(latest().header.stamp) >= ended_ns, ANSWER_S):
             raise TimeoutError(f"the bridge sent no {what} for {ANSWER_S:g} s")
 
     def _insist(

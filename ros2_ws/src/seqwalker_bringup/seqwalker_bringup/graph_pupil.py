@@ -9,9 +9,10 @@ from std_srvs.srv import Trigger
 
 from seqwalker.config import Config
 from seqwalker.messages import LocalMap, Sight
+from seqwalker.sensors import images
 from seqwalker.sim.protocol import Simulator
 from seqwalker_bringup.graph_body import ANSWER_S, GraphBody
-from seqwalker_ros import convert, qos
+from seqwalker_ros import qos
 from seqwalker_ros.packing import pack, unpack
 from seqwalker_training.imitation.pupil import Enrol, Pupil, Spoil
 
@@ -45,7 +46,7 @@ class GraphPupil(GraphBody):
     def _look(self, spoil: Spoil) -> LocalMap:
         self._await_newer(lambda: self._labels, "labels")
         step = self._next_id(LESSON)
-        sight = pack(Sight(spoil(convert.image_from_msg(self._labels, "mono8"))))
+        sight = pack(Sight(spoil(images.labels(self._labels))))
 
         def send() -> None:
             """If mapping missed a frame, a later one will do: the robot is at rest."""

@@ -18,7 +18,9 @@ from seqwalker.mapping.map_file import has_map, load_map, save_map
 from seqwalker.mapping.stage import Mapper
 from seqwalker.messages import Sight
 from seqwalker.mount import camera_to_base
-from seqwalker.options import scene_name
+from seqwalker.options import HOME, scene_name
+from seqwalker.sensors.frames import frame_of
+from seqwalker.sensors.transforms import nanoseconds
 from seqwalker_mapping.find import FindService
 from seqwalker_mapping.stages import make_stage
 from seqwalker_mapping.views import Views
@@ -41,7 +43,7 @@ class MappingNode(StageNode):
         self._sight: msg.Sight | None = None
         self._answer: msg.Surroundings | None = None
         self._folder, self._frame_id = self.setting("map_folder", ""), self.setting("frame", "map")
-        self._scene = scene_name(self.setting("scene", "home"), self.config.scene.folder)
+        self._scene = scene_name(self.setting("scene", HOME), self.config.scene.folder)
         if self._folder and has_map(Path(self._folder).expanduser()):
             self._load_map(Path(self._folder).expanduser())
 
@@ -71,9 +73,7 @@ class MappingNode(StageNode):
 
     def _update(self) -> None:
         sight = self._sight
-        if sight is None or not (
-            messages := self._frames.at(convert.nanoseconds(sight.frame), TOPICS)
-        ):
+        if sight is None or not (messages := self._frames.at(nanoseconds(sight.frame), TOPICS)):
             return
         self._sight = None
         frame = self._frame(messages)
@@ -97,13 +97,8 @@ class MappingNode(StageNode):
         if odometry.header.frame_id != self._frame_id:
             raise InputError(f"odometry is in {odometry.header.frame_id}, not {self._frame_id}")
         pose = convert.pose_from_msg(odometry.pose.pose)
-        return Frame(
-            convert.image_from_msg(messages["color"], "rgb8"),
-            convert.image_from_msg(messages["depth"], "32FC1"),
-            convert.intrinsics_from_msg(messages["camera_info"]),
-            pose.matrix() @ self._mount,
-            pose,
-        )
+        color, depth, info = (messages[topic] for topic in ("color", "depth", "camera_info"))
+        return frame_of(color, depth, info, pose, pose.matrix() @ self._mount)
 
     def _save_map(self, folder: Path) -> None:
         save_map(self._mapper.home, folder, self.config, self._scene, self._frame_id)

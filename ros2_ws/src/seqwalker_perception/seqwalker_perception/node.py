@@ -6,8 +6,10 @@ from seqwalker_interfaces.srv import Embed
 
 from seqwalker.errors import InputError
 from seqwalker.language.tasks import Landmark
+from seqwalker.sensors import images
+from seqwalker.sensors.transforms import nanoseconds
 from seqwalker_perception.stages import make_stage
-from seqwalker_ros import convert, qos
+from seqwalker_ros import qos
 from seqwalker_ros.frames import FrameBuffer
 from seqwalker_ros.node import StageNode, spin
 from seqwalker_ros.packing import pack, unpack
@@ -50,13 +52,13 @@ class PerceptionNode(StageNode):
         if request is None or request.id.instruction not in (self._instruction, LED):
             return
         needed = list(TOPICS) if self.config.perception.labels == "simulator" else ["color"]
-        frame = self._frames.newest(convert.nanoseconds(request.earliest_frame), needed)
+        frame = self._frames.newest(nanoseconds(request.earliest_frame), needed)
         if frame is None:
             return
-        rgb = convert.image_from_msg(frame["color"], "rgb8")
+        rgb = images.colour(frame["color"])
         true_labels = None
         if "true_labels" in needed:
-            true_labels = convert.image_from_msg(frame["true_labels"], "mono8")
+            true_labels = images.labels(frame["true_labels"])
         if request.id.instruction == LED:
             percept, sight = (
                 msg.Percept(),

@@ -7,7 +7,6 @@ import math
 from array import array
 
 import numpy as np
-from builtin_interfaces.msg import Time
 from geometry_msgs.msg import Point, Quaternion
 from geometry_msgs.msg import Pose as PoseMsg
 from sensor_msgs.msg import CameraInfo, Image
@@ -20,11 +19,7 @@ from seqwalker.geometry import Array, Intrinsics, Pose
 from seqwalker.messages import Decision
 from seqwalker.record import StepRecord
 
-ENCODINGS = {"rgb8": ("u1", (3,)), "mono8": ("u1", ()), "32FC1": ("<f4", ())}
-
-
-def nanoseconds(stamp: Time) -> int:
-    return int(stamp.sec * 1_000_000_000 + stamp.nanosec)
+ENCODINGS = {"rgb8": "u1", "mono8": "u1", "32FC1": "<f4"}
 
 
 def packed(values: Array) -> "array[int]":
@@ -34,21 +29,9 @@ def packed(values: Array) -> "array[int]":
 
 def image_to_msg(pixels: Array, encoding: str, header: Header) -> Image:
     height, width = pixels.shape[:2]
-    data = packed(pixels.astype(ENCODINGS[encoding][0], copy=False))
+    data = packed(pixels.astype(ENCODINGS[encoding], copy=False))
     step = len(data) // height
     return Image(header=header, height=height, width=width, encoding=encoding, step=step, data=data)
-
-
-def image_from_msg(image: Image, encoding: str) -> Array:
-    if image.encoding != encoding:
-        raise InputError(f"an image came as {image.encoding}, where {encoding} is needed")
-    dtype, channels = ENCODINGS[encoding]
-    shape = (image.height, image.width, *channels)
-    if len(image.data) != math.prod(shape) * np.dtype(dtype).itemsize:
-        raise InputError(
-            f"a {image.width} x {image.height} image came with {len(image.data)} bytes"
-        )
-    return np.frombuffer(image.data, dtype).reshape(shape)
 
 
 def intrinsics_to_msg(intrinsics: Intrinsics, header: Header) -> CameraInfo:
@@ -63,11 +46,6 @@ def intrinsics_to_msg(intrinsics: Intrinsics, header: Header) -> CameraInfo:
         r=np.eye(3).ravel().tolist(),
         p=np.column_stack([matrix, np.zeros(3)]).ravel().tolist(),
     )
-
-
-def intrinsics_from_msg(info: CameraInfo) -> Intrinsics:
-    fx, _, cx, _, fy, cy = map(float, info.k[:6])
-    return Intrinsics(info.width, info.height, fx, fy, cx, cy)
 
 
 def pose_to_msg(pose: Pose) -> PoseMsg:

@@ -6,8 +6,8 @@ from typing import Any
 
 from rclpy.node import Node
 
+from seqwalker.sensors.transforms import nanoseconds
 from seqwalker_ros import qos
-from seqwalker_ros.convert import nanoseconds
 
 KEPT_FRAMES = 64
 

@@ -1,0 +1,84 @@
+"""`seqwalker map build` and `export`."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from seqwalker.cli.options import ConfigName, Overrides
+from seqwalker.errors import InputError
+from seqwalker.options import HOME, SENSOR_TOPICS
+
+Topic = Annotated[str, typer.Option(metavar="TOPIC")]
+
+
+def build(
+    recording: Annotated[Path, typer.Argument(help="A rosbag2 folder, or an .mcap or .db3 file.")],
+    map_folder: Annotated[
+        Path, typer.Option("--map", metavar="DIR", help="A map that is there is added to.")
+    ],
+    color: Topic = SENSOR_TOPICS["color"],
+    depth: Topic = SENSOR_TOPICS["depth"],
+    camera_info: Topic = SENSOR_TOPICS["camera_info"],
+    odom: Annotated[
+        str | None,
+        typer.Option(metavar="TOPIC", help="Take poses from this and the camera settings, not TF."),
+    ] = None,
+    frame: Annotated[str, typer.Option(metavar="NAME", help="The map's frame in TF.")] = "map",
+    base_frame: Annotated[
+        str, typer.Option(metavar="NAME", help="The robot's frame in TF, on the floor.")
+    ] = "base_link",
+    config_name: ConfigName = "default",
+    overrides: Overrides = None,
+) -> None:
+    """Build a map from a recording of a robot's camera and pose."""
+    from seqwalker.config import load_config
+    from seqwalker.display.terminal import progress_bars
+    from seqwalker.mapping.map_file import has_map, load_map, save_map
+    from seqwalker.mapping.stage import Mapper
+    from seqwalker.mount import camera_to_base
+    from seqwalker.sensors.bag import Bag, Sources
+    from seqwalker.sensors.frames import new_views
+
+    config = load_config(config_name, [*(overrides or ()), "agent=grounded"])
+    mapper, map_folder, views = Mapper(config), map_folder.expanduser(), 0
+    sources = Sources(color, depth, camera_info, odom, frame, base_frame)
+    with Bag.open(recording.expanduser(), sources, camera_to_base(config.camera)) as bag:
+        whose = config, HOME, bag.frame
+        if has_map(map_folder):
+            mapper.home = load_map(map_folder, *whose)
+        map_folder.mkdir(parents=True, exist_ok=True)
+
+        from seqwalker.perception.looker import Looker
+
+        looker = Looker(config)
+        with progress_bars() as progress:
+            frames = progress.track(bag.frames(), bag.depth_images, description="Mapping")
+            for view in new_views(filter(None, frames), config.robot):
+                sight = looker.look(view.rgb)
+                mapper.add(view, sight.labels, sight.features)
+                views += 1
+        if not views:
+            raise InputError("no depth has colour and a pose near it in time: check the clocks")
+    save_map(mapper.home, map_folder, *whose)
+    print(f"mapped {views} views of {bag.depth_images}, in the frame {bag.frame}; see {map_folder}")
+
+
+def export(
+    map_folder: Annotated[Path, typer.Option("--map", metavar="DIR", help="A saved map.")],
+    out: Annotated[Path, typer.Option(metavar="FILE.yaml", help="The PGM goes beside it.")],
+    height: Annotated[
+        float | None, typer.Option(metavar="Z", help="The floor's; by default, the robot's last.")
+    ] = None,
+    config_name: ConfigName = "default",
+    overrides: Overrides = None,
+) -> None:
+    """Write one floor of a map for Nav2's map server."""
+    from seqwalker.config import load_config
+    from seqwalker.mapping.map_file import load_map
+    from seqwalker.mapping.nav2 import export_nav2
+
+    home = load_map(map_folder.expanduser(), load_config(config_name, overrides or ()))
+    floor = home.here if height is None else min(home.floors, key=lambda f: abs(f.floor_m - height))
+    export_nav2(floor, out.expanduser())
+    print(f"the floor at z={floor.floor_m:.1f} is in {out}")

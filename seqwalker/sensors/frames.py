@@ -1,0 +1,46 @@
+"""Frames from messages, the right way up, and no more of them than show something new."""
+
+import math
+from collections.abc import Iterable, Iterator
+from typing import Any
+
+import numpy as np
+
+from seqwalker.config import RobotConfig
+from seqwalker.geometry import Array, Frame, Intrinsics, Pose
+from seqwalker.sensors import images
+
+QUARTER_TURN = np.array([[0, -1, 0, 0], [1, 0, 0, 0], [0, 0, 1, 0], [0, 0, 0, 1]])
+"""From the optical frame of an image that `np.rot90` has turned, to that of the original."""
+
+
+def frame_of(color: Any, depth: Any, info: Any, pose: Pose, camera_to_world: Array) -> Frame:
+    """The first three are messages. `info` is the colour camera's."""
+    depth_m = images.depth_m(depth)
+    intrinsics = images.intrinsics_of_depth(info, depth_m)
+    return Frame(images.colour(color), depth_m, intrinsics, camera_to_world, pose)
+
+
+def upright(frame: Frame) -> Frame:
+    """The same view, turned by quarters until down is down: a sofa on its end is no sofa."""
+    rightward, downward = -frame.camera_to_world[2, :2]
+    for _ in range(round(math.atan2(-rightward, downward) / (math.pi / 2)) % 4):
+        old = frame.intrinsics
+        new = Intrinsics(old.height, old.width, old.fy, old.fx, old.cy, old.width - 1 - old.cx)
+        rgb, depth_m = (np.ascontiguousarray(np.rot90(one)) for one in (frame.rgb, frame.depth_m))
+        frame = Frame(rgb, depth_m, new, frame.camera_to_world @ QUARTER_TURN, frame.pose)
+    return frame
+
+
+def new_views(frames: Iterable[Frame], robot: RobotConfig) -> Iterator[Frame]:
+    """Those in which the camera is a step or a turn away from where it last was."""
+    last = None
+    for frame in frames:
+        camera = frame.camera_to_world
+        if (
+            last is None
+            or math.dist(camera[:3, 3], last[:3, 3]) >= robot.forward_m
+            or camera[:3, 2] @ last[:3, 2] <= math.cos(robot.turn_rad)
+        ):
+            last = camera
+            yield frame

@@ -1,0 +1,91 @@
+"""Where one frame was in another at some time, from odometry or from a recording's TF."""
+
+from bisect import bisect_left
+from dataclasses import dataclass, field
+from typing import Any
+
+import numpy as np
+from scipy.spatial.transform import Rotation
+
+from seqwalker.errors import InputError
+from seqwalker.geometry import Array
+
+MAX_GAP_NS = 2_000_000_000
+"""Nothing is known of a longer silence. A localiser may speak only once a second."""
+
+
+def nanoseconds(stamp: Any) -> int:
+    return int(stamp.sec) * 1_000_000_000 + int(stamp.nanosec)
+
+
+def numbers(position: Any, orientation: Any) -> tuple[float, ...]:
+    """A message's x, y and z, then its quaternion."""
+    q = orientation
+    values = position.x, position.y, position.z, q.x, q.y, q.z, q.w
+    if not (np.isfinite(values).all() and any(values[3:])):
+        raise InputError("a pose is not finite, or its quaternion is zero")
+    return values
+
+
+@dataclass
+class Track:
+    """One frame's poses in its parent, in order of time. A static one has one, for all time."""
+
+    parent: str
+    static: bool = False
+    stamps_ns: list[int] = field(default_factory=list)
+    poses: list[tuple[float, ...]] = field(default_factory=list)
+
+    def add(self, stamp_ns: int, pose: tuple[float, ...]) -> None:
+        place = bisect_left(self.stamps_ns, stamp_ns)
+        self.stamps_ns.insert(place, stamp_ns)
+        self.poses.insert(place, pose)
+
+    def at(self, stamp_ns: int) -> Array | None:
+        """The 4 x 4 transform, interpolated. None outside the times that are known."""
+        after = len(self.poses) - 1 if self.static else bisect_left(self.stamps_ns, stamp_ns)
+        if after == len(self.poses):
+            return None
+        pose = np.array(self.poses[after])
+        if not self.static and self.stamps_ns[after] != stamp_ns:
+            gap_ns = self.stamps_ns[after] - self.stamps_ns[after - 1]
+            if not after or gap_ns > MAX_GAP_NS:
+                return None
+            before = np.array(self.poses[after - 1])
+            before[3:] *= np.copysign(1, before[3:] @ pose[3:])  # The short way round.
+            pose += (before - pose) * (self.stamps_ns[after] - stamp_ns) / gap_ns
+        transform = np.eye(4)
+        transform[:3, :3], transform[:3, 3] = Rotation.from_quat(pose[3:]).as_matrix(), pose[:3]
+        return transform
+
+
+class TransformTree:
+    """A recording's. It needs no ROS, and keeps all times."""
+
+    def __init__(self) -> None:
+        self._tracks: dict[str, Track] = {}
+
+    def add(self, stamped: Any, *, static: bool) -> None:
+        """Takes a `geometry_msgs/TransformStamped`."""
+        child, parent, move = stamped.child_frame_id, stamped.header.frame_id, stamped.transform
+        track = self._tracks.setdefault(child, Track(parent, static))
+        if track.parent != parent:
+            raise InputError(f"TF gives {child} two parents, {track.parent} and {parent}")
+        track.add(nanoseconds(stamped.header.stamp), numbers(move.translation, move.rotation))
+
+    def at(self, frame: str, world: str, stamp_ns: int) -> Array | None:
+        """From `frame` to `world`, which must be above it in the tree."""
+        chain, name = [], frame
+        while name != world:
+            if name not in self._tracks or len(chain) == len(self._tracks):
+                known = sorted({*self._tracks, *(one.parent for one in self._tracks.values())})
+                has = f"it has {', '.join(known)}" if known else "it is empty"
+                raise InputError(f"TF does not lead from {world} to {frame}; {has}")
+            chain.append(self._tracks[name].at(stamp_ns))
+            name = self._tracks[name].parent
+        transform = np.eye(4)
+        for link in chain:
+            if link is None:
+                return None
+            transform = link @ transform
+        return transform
