@@ -3,7 +3,7 @@ IN_ENV := source scripts/env.sh &&
 # Two files at a time. Each worker holds the models, so more would need more memory.
 PYTEST := OMP_NUM_THREADS=1 pytest -n 2 --dist loadfile --no-loadscope-reorder
 
-.PHONY: demo sim setup test test-slow lint clean
+.PHONY: demo sim robot setup test test-slow lint clean
 
 demo: setup
 	@$(IN_ENV) exec python -m seqwalker_bringup.demo
@@ -11,6 +11,11 @@ demo: setup
 # Takes the launch file's arguments: make sim ARGS="scene:=house:7"
 sim: setup
 	@$(IN_ENV) exec python -m seqwalker_bringup.runner $(ARGS)
+
+# And robot.launch.py's: make robot ARGS="robot:=realsense map:=maps/home"
+# With NETWORK=1, its ROS traffic may leave this machine.
+robot: setup
+	@source scripts/env.sh $(if $(filter 1,$(NETWORK)),--network) && exec python -m seqwalker_bringup.runner robot $(ARGS)
 
 setup:
 	@scripts/setup.sh

@@ -1,5 +1,5 @@
 # After `make setup`, `source scripts/env.sh` gives bash the venv, ROS and SeqWalker's packages.
-# ROS traffic then stays on this machine.
+# ROS traffic then stays on this machine, unless --network leaves the DDS settings as they are.
 
 _seqwalker_env() {
     local root profile
@@ -18,8 +18,9 @@ _seqwalker_env() {
         export AMENT_PREFIX_PATH=$root/.venv CMAKE_PREFIX_PATH=$root/.venv
     fi
     source "$root/ros2_ws/install/local_setup.bash"
+    [[ ${1:-} != --network ]] || return 0
     export RMW_IMPLEMENTATION=rmw_fastrtps_cpp
     export ROS_AUTOMATIC_DISCOVERY_RANGE=SYSTEM_DEFAULT
     export FASTRTPS_DEFAULT_PROFILES_FILE=$profile
 }
-_seqwalker_env
+_seqwalker_env "$@"

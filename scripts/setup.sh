@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
 # Make .venv, build the ROS packages and download the models. Each stage runs again only when
-# what it was made from has changed.
+# what it was made from has changed. --no-models leaves the models to their first use.
 set -eo pipefail
 cd "$(dirname "$0")/.."
 root=$PWD
@@ -83,4 +83,4 @@ stage install_packages pyproject.toml requirements/*.txt
 [[ -d ros2_ws/install ]] || rm -f .venv/build_workspace.done
 mapfile -t sources < <(find ros2_ws/src -type f -not -name '*.pyc' | sort)
 stage build_workspace .venv/install_packages.done "${sources[@]}"
-stage download_models seqwalker/config.py
+[[ ${1:-} == --no-models ]] || stage download_models seqwalker/config.py

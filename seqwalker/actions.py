@@ -41,6 +41,7 @@ class Status(StrEnum):
     NO_PROGRESS = "no_progress"
     STEP_LIMIT = "step_limit"
     SENSOR_TIMEOUT = "sensor_timeout"
+    EMERGENCY_STOP = "emergency_stop"
     NODE_FAILED = "node_failed"
     CANCELLED = "cancelled"
 

@@ -70,6 +70,23 @@ class RobotConfig(Settings):
         return math.radians(self.turn_deg)
 
 
+class BaseConfig(Settings):
+    """Driving a real base. The limits are within a TurtleBot 4's."""
+
+    speed_m_s: PositiveFloat = 0.3
+    acceleration_m_s2: PositiveFloat = 0.9
+    turn_rad_s: PositiveFloat = 1.0
+    turn_acceleration_rad_s2: PositiveFloat = 3.0
+    blend: bool = True
+    """The planner decides the step after a forward one on the way, and the robot need not halt."""
+    margin_m: NonNegative = 0.03
+    """The obstacle stop keeps this much clear beyond the end of a step."""
+    hold_after_s: PositiveFloat = 0.35
+    """The robot stands still once a sensor or the planner is this silent: 3 frames at 10 Hz."""
+    fault_after_s: PositiveFloat = 3.0
+    """And the instruction ends after this long."""
+
+
 class CameraConfig(Settings):
     """The simulated camera, and where any camera sits on the base. The defaults are R2R-CE's."""
 
@@ -122,6 +139,8 @@ class MapConfig(Settings):
     """Labels count up to here: over a doorway's lintel and under the ceiling."""
     clearing_margin_m: PositiveFloat = 0.2
     """An obstacle has gone once the camera sees this far past it, well beyond depth noise."""
+    drop_range_m: NonNegative = 3.0
+    """A step down within this distance is an obstacle. Further off, a slight tilt makes one."""
     crop_cells: Annotated[int, Field(ge=16, le=256, multiple_of=16)] = 64
     crop_strides: Annotated[tuple[PositiveInt, ...], Field(min_length=1)] = (1, 2)
     """Map cells to a crop cell, for each crop: one to steer by, and one to see across a room."""
@@ -293,6 +312,7 @@ class Config(Settings):
     scene: SceneConfig = SceneConfig()
     habitat: HabitatConfig = HabitatConfig()
     robot: RobotConfig = RobotConfig()
+    base: BaseConfig = BaseConfig()
     camera: CameraConfig = CameraConfig()
     perception: PerceptionConfig = PerceptionConfig()
     map: MapConfig = MapConfig()

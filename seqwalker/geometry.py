@@ -62,6 +62,14 @@ class Pose:
         cos, sin = math.cos(self.yaw_rad), math.sin(self.yaw_rad)
         return cos * dx + sin * dy, cos * dy - sin * dx
 
+    def relative(self, other: "Pose") -> "Pose":
+        """Another pose, as seen from this one."""
+        return Pose(*self.to_local(other.xy), wrap(other.yaw_rad - self.yaw_rad), other.z - self.z)
+
+    def compose(self, relative: "Pose") -> "Pose":
+        """The pose that is `relative` to this one."""
+        return Pose.of(self.matrix() @ relative.matrix())
+
     def bearing_rad(self, point: Point) -> float:
         """The left turn that would face a point."""
         ahead, left = self.to_local(point)

@@ -37,6 +37,11 @@ def parse_start(text: str) -> Pose | None:
     return Pose(x, y, 0, *z).turned(math.radians(yaw_deg))
 
 
+def restarts(frame: str) -> bool:
+    """Whether a frame is odometry's (REP 105), which begins anew wherever the robot boots."""
+    return frame.endswith("odom")
+
+
 def scene_name(scene: str, folder: Path = Path()) -> str:
     """What a saved map knows its scene by. A file goes by its content: many are `scene.glb`."""
     path = folder / Path(scene).expanduser()

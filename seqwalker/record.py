@@ -26,6 +26,8 @@ class StepRecord(BaseModel):
     """The agent's time, without the simulator's."""
     task: int | None = None
     """An index into the run's `tasks`."""
+    cause: str = ""
+    """Why a real base cut the motion short."""
 
     @property
     def line(self) -> int | None:

@@ -22,6 +22,8 @@ ROOM = {
     "wall_south": ((-4, -3.1, 0), (4, -3, 2.5)),
 }
 """Each box's low and high corners, in the floor-plan frame."""
+LOW_BOX = {"box": ((2.0, -0.15, 0), (2.3, 0.15, 0.15))}
+STEP_DOWN = {"floor": ((-4, -3, -0.1), (2, 3, 0)), "lower": ((2, -3, -0.3), (4, 3, -0.17))}
 
 
 def write_glb(path, boxes, lift_m=0.0):

@@ -2,12 +2,32 @@
 
 import shutil
 from importlib.util import find_spec
+from typing import Annotated
 
 import typer
 
+from seqwalker.cli.robot import Namespace, connected
 
-def doctor() -> None:
-    """Check the install. Exits with 1 if `run` could not work."""
+
+def doctor(
+    ros: Annotated[bool, typer.Option("--ros", help="Check the running robot instead.")] = False,
+    namespace: Namespace = "",
+) -> None:
+    """Check the install. Exits with 1 if `run`, or with --ros the robot, could not work."""
+    raise typer.Exit(not (_check_graph(namespace) if ros else _check_install()))
+
+
+def _check_graph(namespace: str) -> bool:
+    with connected(namespace) as client:
+        from seqwalker_client.doctor import examine
+
+        findings = examine(client)
+    for subject, problem in findings:
+        print(f"wrong    {subject}: {problem}" if problem else f"ok       {subject}")
+    return not any(finding.problem for finding in findings)
+
+
+def _check_install() -> bool:
     import torch
 
     from seqwalker.config import Config
@@ -35,4 +55,4 @@ def doctor() -> None:
     for name, found, remedy in needed + optional:
         print(f"ok       {name}" if found else f"missing  {name}: {remedy}")
     print(f"torch {torch.__version__}; vision pass on this CPU in {vision_dtype('auto', 'cpu')}")
-    raise typer.Exit(not all(found for _, found, _ in needed))
+    return all(found for _, found, _ in needed)

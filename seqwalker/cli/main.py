@@ -4,7 +4,7 @@ import sys
 
 import typer
 
-from seqwalker.cli import benchmark, dataset, doctor, evaluate, find, follow, maps, research
+from seqwalker.cli import benchmark, dataset, doctor, evaluate, find, follow, maps, research, robot
 from seqwalker.errors import InputError, one_line_errors
 
 app = typer.Typer(
@@ -18,6 +18,7 @@ map_commands = typer.Typer(help="Build a map from a recording, and export one.")
 # An instruction may open with a bullet, which is no option.
 app.command(context_settings={"ignore_unknown_options": True})(follow.run)
 app.command(context_settings={"ignore_unknown_options": True})(follow.phrases)
+app.command(context_settings={"ignore_unknown_options": True})(robot.send)
 app.command()(follow.explore)
 app.command()(find.find)
 app.command()(research.train)

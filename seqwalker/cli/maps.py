@@ -7,7 +7,7 @@ import typer
 
 from seqwalker.cli.options import ConfigName, Overrides
 from seqwalker.errors import InputError
-from seqwalker.options import HOME, SENSOR_TOPICS
+from seqwalker.options import HOME, SENSOR_TOPICS, restarts
 
 Topic = Annotated[str, typer.Option(metavar="TOPIC")]
 
@@ -46,6 +46,8 @@ def build(
     with Bag.open(recording.expanduser(), sources, camera_to_base(config.camera)) as bag:
         whose = config, HOME, bag.frame
         if has_map(map_folder):
+            if restarts(bag.frame):
+                raise InputError(f"its poses are in {bag.frame}, so it needs a new --map folder")
             mapper.home = load_map(map_folder, *whose)
         map_folder.mkdir(parents=True, exist_ok=True)
 

@@ -10,6 +10,7 @@ map:
   labels: [shelving, chest of drawers, bed, cushion, fireplace, sofa, table, chair, cabinet, plant,
            counter, sink]
   crop_strides: [1]
+  drop_range_m: 0
 policy:
   channels: [32, 64, 128, 128]
   kernel: 7

@@ -56,6 +56,8 @@ class Mapper:
         scene.occupancy[window][bare & (scene.occupancy[window] == UNKNOWN)] = FREE
         scene.occupancy[tuple(scene.cell_of(pose.xy)[::-1])] = FREE
         self._occupy(points[obstacle])
+        if (sunken := (view.depth_m > 0) & (height_m < -self._robot.climb_m)).any():
+            self._occupy(self._brinks(points[sunken], frame))
         if labels is not None:
             self._vote(points[obstacle | labelled], view.labels[obstacle | labelled])
         if features:
@@ -67,9 +69,19 @@ class Mapper:
         row, column = np.nonzero(scene.occupancy[window] == OCCUPIED)
         witnesses = scene.witnesses[window][row, column]
         gone = view.sees_past(witnesses, self._config.clearing_margin_m)
+        gone &= witnesses[:, 2] > pose.z + self._robot.climb_m / 2  # One always sees past a drop.
         gone |= bare[row, column] & (witnesses[:, 2] - pose.z < LOW_M)
         scene.cells[window][row[gone], column[gone]] = FREE, 0
         scene.votes[window][row[gone], column[gone]] = 0
+
+    def _brinks(self, sunken: Array, frame: Frame) -> Array:
+        """Where the rays to points under the floor pass through its level: there is none there."""
+        camera, pose = frame.camera_to_world[:3, 3], frame.pose
+        shares = (camera[2] - pose.z) / (camera[2] - sunken[:, 2])
+        points = camera + shares[:, None] * (sunken - camera)
+        points[:, 2] = pose.z
+        range_m = min(self._config.drop_range_m, self._config.range_m)
+        return np.asarray(points[np.linalg.norm(points[:, :2] - pose.xy, axis=1) < range_m])
 
     def _occupy(self, points: Array) -> None:
         """A cell's witness is its highest point, which has the most room behind it."""

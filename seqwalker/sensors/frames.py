@@ -21,14 +21,20 @@ def frame_of(color: Any, depth: Any, info: Any, pose: Pose, camera_to_world: Arr
     return Frame(images.colour(color), depth_m, intrinsics, camera_to_world, pose)
 
 
-def upright(frame: Frame) -> Frame:
-    """The same view, turned by quarters until down is down: a sofa on its end is no sofa."""
-    rightward, downward = -frame.camera_to_world[2, :2]
-    for _ in range(round(math.atan2(-rightward, downward) / (math.pi / 2)) % 4):
+def quarter_turns(camera_to_world: Array) -> int:
+    """How often `np.rot90` must turn a camera's image for down to be down."""
+    rightward, downward = -camera_to_world[2, :2]
+    return round(math.atan2(-rightward, downward) / (math.pi / 2)) % 4
+
+
+def upright(frame: Frame, turns: int | None = None) -> Frame:
+    """The same view, the right way up: to the image-text model, a sofa on its end is no sofa."""
+    for _ in range(quarter_turns(frame.camera_to_world) if turns is None else turns):
         old = frame.intrinsics
         new = Intrinsics(old.height, old.width, old.fy, old.fx, old.cy, old.width - 1 - old.cx)
         rgb, depth_m = (np.ascontiguousarray(np.rot90(one)) for one in (frame.rgb, frame.depth_m))
-        frame = Frame(rgb, depth_m, new, frame.camera_to_world @ QUARTER_TURN, frame.pose)
+        labels = None if frame.true_labels is None else np.rot90(frame.true_labels)
+        frame = Frame(rgb, depth_m, new, frame.camera_to_world @ QUARTER_TURN, frame.pose, labels)
     return frame
 
 

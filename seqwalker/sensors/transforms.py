@@ -27,6 +27,13 @@ def numbers(position: Any, orientation: Any) -> tuple[float, ...]:
     return values
 
 
+def matrix(pose: tuple[float, ...] | Array) -> Array:
+    """The 4 x 4 transform of those seven numbers."""
+    transform = np.eye(4)
+    transform[:3, :3], transform[:3, 3] = Rotation.from_quat(pose[3:]).as_matrix(), pose[:3]
+    return transform
+
+
 @dataclass
 class Track:
     """One frame's poses in its parent, in order of time. A static one has one, for all time."""
@@ -41,6 +48,11 @@ class Track:
         self.stamps_ns.insert(place, stamp_ns)
         self.poses.insert(place, pose)
 
+    def keep_around(self, stamp_ns: int, span_ns: int) -> None:
+        """Later poses go too: they are from before a clock was set back."""
+        first, last = (bisect_left(self.stamps_ns, stamp_ns + n * span_ns) for n in (-1, 1))
+        self.stamps_ns, self.poses = self.stamps_ns[first:last], self.poses[first:last]
+
     def at(self, stamp_ns: int) -> Array | None:
         """The 4 x 4 transform, interpolated. None outside the times that are known."""
         after = len(self.poses) - 1 if self.static else bisect_left(self.stamps_ns, stamp_ns)
@@ -54,9 +66,7 @@ class Track:
             before = np.array(self.poses[after - 1])
             before[3:] *= np.copysign(1, before[3:] @ pose[3:])  # The short way round.
             pose += (before - pose) * (self.stamps_ns[after] - stamp_ns) / gap_ns
-        transform = np.eye(4)
-        transform[:3, :3], transform[:3, 3] = Rotation.from_quat(pose[3:]).as_matrix(), pose[:3]
-        return transform
+        return matrix(pose)
 
 
 class TransformTree:

@@ -7,6 +7,7 @@ from seqwalker.agent import Agent
 from seqwalker.geometry import Frame
 from seqwalker.reading import read_instruction
 from seqwalker.record import RunRecord, StepRecord
+from seqwalker.sensors.frames import upright
 from seqwalker.sim.protocol import Simulator
 
 
@@ -26,7 +27,7 @@ def drive(
     steps: list[StepRecord] = []
     agent.begin(reading)
     while True:
-        frame = simulator.observe()
+        frame = upright(simulator.observe())
         began = time.perf_counter()
         decision = agent.step(frame).within(len(steps), max_steps)
         seconds = time.perf_counter() - began

@@ -21,12 +21,12 @@ def start_graph(tmp_path_factory):
     assert os.environ["FASTRTPS_DEFAULT_PROFILES_FILE"].endswith("loopback.xml")
 
     @contextmanager
-    def start(arguments, parameters=None):
+    def start(arguments, parameters=None, change=lambda graph: graph):
         path = tmp_path_factory.mktemp("graph") / "parameters.yaml"
         values = {"config": "default", **(parameters or {})}
         path.write_text(yaml.safe_dump({"/**": {"ros__parameters": values}}))
         graph = sim_graph({"labels": "simulator", "params_file": str(path), **arguments})
-        with running(graph) as processes, closing(Client()) as client:
+        with running(change(graph)) as processes, closing(Client()) as client:
             yield client, processes
 
     # A domain of its own, so that a demo on the same machine hears nothing.

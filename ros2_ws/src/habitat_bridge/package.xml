@@ -7,6 +7,7 @@
   <license>Apache-2.0</license>
 
   <exec_depend>nav_msgs</exec_depend>
+  <exec_depend>rosgraph_msgs</exec_depend>
   <exec_depend>seqwalker_ros</exec_depend>
 
   <export>

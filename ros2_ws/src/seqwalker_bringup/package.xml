@@ -14,6 +14,7 @@
   <exec_depend>rclpy</exec_depend>
   <exec_depend>sensor_msgs</exec_depend>
   <exec_depend>std_srvs</exec_depend>
+  <exec_depend>seqwalker_base</exec_depend>
   <exec_depend>seqwalker_client</exec_depend>
   <exec_depend>seqwalker_mapping</exec_depend>
   <exec_depend>seqwalker_perception</exec_depend>

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Protocol, Self
 
 from seqwalker.config import Config
 from seqwalker.record import RunRecord
+from seqwalker.sensors.frames import upright
 from seqwalker.sim.protocol import Body, Simulator
 from seqwalker_training.evaluation.plan import Plan
 
@@ -57,7 +58,7 @@ class LocalRobot:
         self._agent.forget_scene()
 
     def look(self) -> None:
-        self._agent.look(self._simulator.observe())
+        self._agent.look(upright(self._simulator.observe()))
 
     def follow(self, instruction: str, max_steps: int) -> RunRecord:
         from seqwalker.sim.drive import drive

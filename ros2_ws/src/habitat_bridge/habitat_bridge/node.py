@@ -65,9 +65,7 @@ class BridgeNode(StageNode):
     def _publish(self) -> None:
         frame, stamp = self._frame, self.get_clock().now().to_msg()
         optical = Header(stamp=stamp, frame_id="camera_optical_frame")
-        odometry = Odometry(header=Header(stamp=stamp, frame_id="map"), child_frame_id="base_link")
-        odometry.pose.pose = convert.pose_to_msg(frame.pose)
-        self._odometry.publish(odometry)
+        self._odometry.publish(convert.odometry_to_msg(frame.pose, stamp, "map"))
         self._info.publish(convert.intrinsics_to_msg(frame.intrinsics, optical))
         self._depth.publish(convert.image_to_msg(frame.depth_m, "32FC1", optical))
         self._color.publish(convert.image_to_msg(frame.rgb, "rgb8", optical))

@@ -7,8 +7,8 @@
 
 /**/mapping:
   ros__parameters:
-    # The frame of the odometry, and so of the map.
-    frame: map
+    # How often a map that has changed is saved in its folder; 0 leaves it to shutdown and requests.
+    save_period_s: 60.0
 
 /**/planner:
   ros__parameters:

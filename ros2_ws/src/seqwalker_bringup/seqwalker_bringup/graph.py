@@ -1,72 +1,127 @@
-"""The graph, described once. The launch file and the runner both read it."""
+"""The graphs, described once. The launch files and the runner both read them."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import get_args
 
+import yaml
 from ament_index_python.packages import get_package_share_directory
 
 from seqwalker.errors import InputError
 from seqwalker.options import DEFAULT_SCENE, SENSOR_TOPICS, AgentName
 
-NAMESPACE = "/seqwalker"
-ARGUMENTS = {
-    "simulator": ("", "mesh or habitat. By default, the config's."),
-    "scene": (DEFAULT_SCENE, "house:SEED, or a GLB file."),
-    "start": ("", "X,Y,YAW_DEG[,Z]. By default, in open space."),
+Arguments = dict[str, tuple[str, str]]
+"""Each launch argument's default and description."""
+Parameters = dict[str, str | bool | float]
+
+TOPICS = SENSOR_TOPICS | {"cmd_vel": "/cmd_vel", "scan": "/scan"}
+ROBOT_TOPICS = ("color", "camera_info", "depth", "odom", "scan", "cmd_vel")
+SHARED_ARGUMENTS: Arguments = {
     "agent": ("", "grounded or learned. By default, the config's."),
     "config": ("", "default, paper, r2r, or a YAML file. By default, the parameter file's."),
-    "labels": ("", "predicted or simulator. By default, the config's."),
-    "map": ("", "The map's folder: loaded if it exists, and where save_map saves by default."),
+    "map": ("", "The map's folder: loaded if it holds one, and saved to as the map changes."),
     "params_file": ("", "A parameter file to use in the place of config/seqwalker.yaml."),
     "autostart": ("true", "Whether the nodes configure and activate themselves."),
     "log_level": ("info", "debug, info, warn or error."),
 }
-"""Each launch argument's default and description."""
+SIM_ARGUMENTS = SHARED_ARGUMENTS | {
+    "simulator": ("", "mesh or habitat. By default, the config's."),
+    "scene": (DEFAULT_SCENE, "house:SEED, or a GLB file."),
+    "start": ("", "X,Y,YAW_DEG[,Z]. By default, in open space."),
+    "labels": ("", "predicted or simulator. By default, the config's."),
+    "mode": ("discrete", "discrete takes actions in lockstep; velocity takes cmd_vel."),
+}
+ROBOT_ARGUMENTS = SHARED_ARGUMENTS | {
+    "robot": ("any", "A preset: turtlebot4, stretch, realsense or any."),
+    "namespace": ("", "The robot's. SeqWalker's nodes and the robot's topics are under it."),
+    "use_sim_time": ("false", "Whether to take the time from /clock."),
+    "initial_pose": ("", "X,Y,YAW_DEG: where the robot stands in a map that was made in odom."),
+    **{name: ("", f"The topic; the preset's, or {TOPICS[name]}.") for name in ROBOT_TOPICS},
+}
 
 
 @dataclass(frozen=True)
 class NodeSpec:
     package: str
     name: str
-    """Of the executable and of the node."""
-    params_file: Path
-    parameters: dict[str, str | bool]
-    """These override the file's."""
+    executable: str
+    params_files: tuple[Path, ...]
+    parameters: Parameters
+    """These override the files', and a later file an earlier one."""
     remappings: dict[str, str]
     log_level: str
-    namespace: str = NAMESPACE
+    namespace: str = "/seqwalker"
 
 
 def sim_graph(given: Mapping[str, str]) -> list[NodeSpec]:
     """The agent's three nodes, and a simulator for a robot."""
-    if unknown := given.keys() - ARGUMENTS.keys():
-        raise InputError(f"there is no argument {min(unknown)}; there are {', '.join(ARGUMENTS)}")
-    value = {name: given.get(name, default) for name, (default, _) in ARGUMENTS.items()}
-    if value["agent"] not in ("", *get_args(AgentName)):
-        raise InputError(f"there is no agent {value['agent']!r}; use grounded or learned")
-    shipped = Path(get_package_share_directory("seqwalker_bringup"), "config", "seqwalker.yaml")
-    params_file = Path(value["params_file"] or shipped)
-    if not params_file.is_file():
-        raise InputError(f"params_file {params_file} is no file")
-    shared = {
-        "config": value["config"],
-        "agent": value["agent"],
+    value = _with_defaults(given, SIM_ARGUMENTS)
+    if value["mode"] not in ("discrete", "velocity"):
+        raise InputError(f"there is no mode {value['mode']!r}; use discrete or velocity")
+    shared: Parameters = {
         "perception.labels": value["labels"],
         "scene.simulator": value["simulator"],
     }
+    scene = {"scene": value["scene"]}
+    bridge = _node("habitat_bridge", "bridge", value, shared | scene | {"start": value["start"]})
+    if value["mode"] == "discrete":
+        return [bridge, *_agent(value, shared, scene)]
+    shared |= {"use_sim_time": True, "frame": "odom"}
+    base = _node("seqwalker_base", "base", value, shared)
+    return [replace(bridge, executable="velocity_bridge"), base, *_agent(value, shared, scene)]
 
-    def node(package: str, name: str, **own: str) -> NodeSpec:
-        texts = {**shared, **own}
-        parameters: dict[str, str | bool] = {key: text for key, text in texts.items() if text}
-        parameters["autostart"] = value["autostart"].lower() != "false"
-        return NodeSpec(package, name, params_file, parameters, SENSOR_TOPICS, value["log_level"])
 
-    scene = value["scene"]
+def robot_graph(given: Mapping[str, str]) -> list[NodeSpec]:
+    """The same three, and the base, on a robot's own drivers."""
+    value = _with_defaults(given, ROBOT_ARGUMENTS)
+    presets = {path.stem: path for path in (_config_folder() / "robots").glob("*.yaml")}
+    if not (preset := presets.get(robot := value["robot"])):
+        raise InputError(f"there is no robot {robot!r}; there are {', '.join(sorted(presets))}")
+    prefix = f"/{value['namespace'].strip('/')}".rstrip("/")
+    topics = TOPICS | yaml.safe_load(preset.read_bytes())["topics"]["ros__parameters"]
+    topics |= {"/tf": "/tf", "/tf_static": "/tf_static"}
+    remappings = {name: value.get(name) or prefix + topic for name, topic in topics.items()}
+    shared: Parameters = {"use_sim_time": value["use_sim_time"].lower() == "true"}
+    agent = _agent(value, shared, {"initial_pose": value["initial_pose"]})
     return [
-        node("habitat_bridge", "bridge", scene=scene, start=value["start"]),
-        node("seqwalker_perception", "perception"),
-        node("seqwalker_mapping", "mapping", scene=scene, map_folder=value["map"]),
-        node("seqwalker_planner", "planner"),
+        replace(
+            node,
+            namespace=prefix + node.namespace,
+            remappings=remappings,
+            params_files=(preset, *node.params_files),
+        )
+        for node in (_node("seqwalker_base", "base", value, shared), *agent)
     ]
+
+
+def _agent(value: dict[str, str], shared: Parameters, mapping: dict[str, str]) -> list[NodeSpec]:
+    own = shared | mapping | {"map_folder": value["map"]}
+    return [
+        _node("seqwalker_perception", "perception", value, shared),
+        _node("seqwalker_mapping", "mapping", value, own),
+        _node("seqwalker_planner", "planner", value, shared),
+    ]
+
+
+def _node(package: str, name: str, value: dict[str, str], own: Parameters) -> NodeSpec:
+    """An empty argument leaves a parameter to the file."""
+    given = {"config": value["config"], "agent": value["agent"], **own}
+    parameters = {key: one for key, one in given.items() if one != ""}
+    parameters["autostart"] = value["autostart"].lower() != "false"
+    file = Path(value["params_file"] or _config_folder() / "seqwalker.yaml")
+    if not file.is_file():
+        raise InputError(f"params_file {file} is no file")
+    return NodeSpec(package, name, name, (file,), parameters, TOPICS, value["log_level"])
+
+
+def _with_defaults(given: Mapping[str, str], arguments: Arguments) -> dict[str, str]:
+    if unknown := given.keys() - arguments.keys():
+        raise InputError(f"there is no argument {min(unknown)}; there are {', '.join(arguments)}")
+    if given.get("agent", "") not in ("", *get_args(AgentName)):
+        raise InputError(f"there is no agent {given['agent']!r}; use grounded or learned")
+    return {name: given.get(name, default) for name, (default, _) in arguments.items()}
+
+
+def _config_folder() -> Path:
+    return Path(get_package_share_directory("seqwalker_bringup"), "config")

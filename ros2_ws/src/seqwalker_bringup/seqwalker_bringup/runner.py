@@ -1,4 +1,7 @@
-"""Start the graph where there is no `ros2` command. It takes the launch file's NAME:=VALUE."""
+"""Start the graph where there is no `ros2` command.
+
+It takes sim.launch.py's NAME:=VALUE or, after the word `robot`, robot.launch.py's.
+"""
 
 import os
 import signal
@@ -14,7 +17,7 @@ import yaml
 from ament_index_python.packages import get_package_prefix
 
 from seqwalker.errors import InputError, one_line_errors
-from seqwalker_bringup.graph import NodeSpec, sim_graph
+from seqwalker_bringup.graph import NodeSpec, robot_graph, sim_graph
 
 GRACE_S = 10
 
@@ -49,9 +52,10 @@ def _command(spec: NodeSpec, own_params: Path) -> list[str]:
     # Only a file can give the node's full name, and with less its parameters would not win.
     own = {f"{spec.namespace}/{spec.name}": {"ros__parameters": spec.parameters}}
     own_params.write_bytes(yaml.safe_dump(own, encoding="utf-8", allow_unicode=True))
-    executable = Path(get_package_prefix(spec.package), "lib", spec.package, spec.name)
+    executable = Path(get_package_prefix(spec.package), "lib", spec.package, spec.executable)
     command = [sys.executable, str(executable), "--ros-args", "--log-level", spec.log_level]
-    command += ["--params-file", str(spec.params_file), "--params-file", str(own_params)]
+    for file in (*spec.params_files, own_params):
+        command += ["--params-file", str(file)]
     for name, target in {"__ns": spec.namespace, **spec.remappings}.items():
         command += ["-r", f"{name}:={target}"]
     return command
@@ -68,7 +72,9 @@ def _end(process: subprocess.Popen[bytes]) -> None:
 
 def main() -> None:
     signal.signal(signal.SIGTERM, signal.default_int_handler)
-    with one_line_errors(), running(sim_graph(parse_arguments(sys.argv[1:]))) as processes:
+    on_robot = sys.argv[1:2] == ["robot"]
+    graph, words = (robot_graph, sys.argv[2:]) if on_robot else (sim_graph, sys.argv[1:])
+    with one_line_errors(), running(graph(parse_arguments(words))) as processes:
         while True:
             exit_if_any_ended(processes)
             time.sleep(0.2)

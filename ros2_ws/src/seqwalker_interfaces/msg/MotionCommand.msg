@@ -4,3 +4,5 @@ StepId id
 string action
 # Where turn_back ends.
 geometry_msgs/Pose return_to
+# Where the planner took the robot to be. A base knows only odometry, and needs the difference.
+geometry_msgs/Pose decided_at

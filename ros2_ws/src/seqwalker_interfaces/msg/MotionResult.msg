@@ -1,4 +1,10 @@
-# How a motion ended. Frames from this time on show the robot at rest.
+# How a motion ended. Frames from this time on will do for the next step.
 builtin_interfaces/Time ended
 StepId id
 bool collided
+# Why a base cut it short.
+string cause
+# If the instruction cannot go on, the state in which it ends.
+string failure
+# A base answers a step forward while still on its way to this pose, in odometry's frame.
+geometry_msgs/Pose[<=1] resting_at

@@ -6,3 +6,7 @@ Packed sight
 # The grounded agent's LookRequest, and the Lexicon for its landmarks.
 Packed request
 Packed lexicon
+# As in MotionResult.
+geometry_msgs/Pose[<=1] resting_at
+# The image was turned counter-clockwise by so many quarters, to stand upright.
+uint8 quarter_turns

@@ -4,7 +4,7 @@ string IDLE="idle"
 string RUNNING="running"
 
 # One of the above, or how the last instruction ended: succeeded, not_found, blocked, no_progress,
-# step_limit, sensor_timeout, node_failed or cancelled.
+# step_limit, sensor_timeout, emergency_stop, node_failed or cancelled.
 string state
 string message
 uint64 instruction_id

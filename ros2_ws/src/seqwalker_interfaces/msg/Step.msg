@@ -12,5 +12,7 @@ int32 task
 # explore or verify.
 string mode
 bool collided
+# Why a base cut the motion short.
+string cause
 # From the request to the decision.
 float64 seconds

@@ -3,3 +3,5 @@ StepId id
 builtin_interfaces/Time earliest_frame
 # The learned agent's StepRequest, or the grounded agent's LookRequest.
 Packed request
+# As in MotionResult.
+geometry_msgs/Pose[<=1] resting_at

@@ -1,20 +1,23 @@
 """Answers each of the planner's requests from the newest frame that will do."""
 
+import numpy as np
 from sensor_msgs.msg import Image
 from seqwalker_interfaces import msg
 from seqwalker_interfaces.srv import Embed
 
 from seqwalker.errors import InputError
 from seqwalker.language.tasks import Landmark
+from seqwalker.mount import camera_to_base
 from seqwalker.sensors import images
+from seqwalker.sensors.frames import quarter_turns
 from seqwalker.sensors.transforms import nanoseconds
 from seqwalker_perception.stages import make_stage
 from seqwalker_ros import qos
-from seqwalker_ros.frames import FrameBuffer
 from seqwalker_ros.node import StageNode, spin
 from seqwalker_ros.packing import pack, unpack
+from seqwalker_ros.recent import Recent, color_kind, stamp_ns
 
-TOPICS = {"color": Image, "true_labels": Image}
+KEPT_LABELS = 4
 LED = msg.StepId.NO_INSTRUCTION
 
 
@@ -24,12 +27,15 @@ class PerceptionNode(StageNode):
 
     def load(self) -> None:
         self._stage = make_stage(self.config)
+        self._turns = quarter_turns(camera_to_base(self.config.camera))
         self._instruction: int | None = None
         self._request: msg.StepRequest | None = None
         self._answered: msg.StepId | None = None
 
     def connect(self) -> None:
-        self._frames = FrameBuffer(self, TOPICS, self.while_active(self._answer))
+        answer = self.while_active(self._answer)
+        self._colors = Recent(self, "color", color_kind(self), 1, answer)
+        self._labels = Recent(self, "true_labels", Image, KEPT_LABELS, answer)
         self._percepts = self.create_publisher(msg.Percept, "percept", qos.LATEST)
         self._sights = self.create_publisher(msg.Sight, "sight", qos.LATEST)
         on_instruction, on_request = map(self.while_active, (self._begin, self._take))
@@ -51,14 +57,14 @@ class PerceptionNode(StageNode):
         request = self._request
         if request is None or request.id.instruction not in (self._instruction, LED):
             return
-        needed = list(TOPICS) if self.config.perception.labels == "simulator" else ["color"]
-        frame = self._frames.newest(nanoseconds(request.earliest_frame), needed)
-        if frame is None:
+        color, true_labels = self._colors.newest, None
+        if color is None or stamp_ns(color) < nanoseconds(request.earliest_frame):
             return
-        rgb = images.colour(frame["color"])
-        true_labels = None
-        if "true_labels" in needed:
-            true_labels = images.labels(frame["true_labels"])
+        if self.config.perception.labels == "simulator":
+            if (labelled := self._labels.first_within(stamp_ns(color))) is None:
+                return
+            true_labels = np.rot90(images.labels(labelled), self._turns)
+        rgb = np.rot90(images.colour(color), self._turns)
         if request.id.instruction == LED:
             percept, sight = (
                 msg.Percept(),
@@ -68,8 +74,9 @@ class PerceptionNode(StageNode):
             again = request.id == self._answered
             percept, sight = self._stage.step(rgb, true_labels, request.request, again=again)
         self._request, self._answered = None, request.id
+        sight.resting_at, sight.quarter_turns = request.resting_at, self._turns
         for answer, publisher in ((sight, self._sights), (percept, self._percepts)):
-            answer.id, answer.frame = request.id, frame["color"].header.stamp
+            answer.id, answer.frame = request.id, color.header.stamp
             publisher.publish(answer)
 
     def _on_embed(self, request: Embed.Request, response: Embed.Response) -> Embed.Response:

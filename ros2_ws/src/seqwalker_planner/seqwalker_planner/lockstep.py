@@ -64,25 +64,30 @@ class Lockstep:
 
     def _command(self, motion: Motion, step: msg.Step | None) -> None:
         self._moving, self._step, self._since_s = True, step, time.monotonic()
-        self._commands.publish(convert.motion_to_msg(motion, self._id))
+        command = convert.motion_to_msg(motion, self._id)
+        if step:
+            command.decided_at = step.pose
+        self._commands.publish(command)
 
     def _on_moved(self, result: msg.MotionResult) -> None:
         if not (self.job and self._moving and result.id == self._id):
-            return
+            return None
         if self._step:
-            self._step.collided = result.collided
+            self._step.collided, self._step.cause = result.collided, result.cause
             self._record(self.job, self._step)
+        if result.failure:
+            return self.end(Outcome(Status(result.failure), result.cause))
         self._id = msg.StepId(instruction=self.job.id, step=len(self.job.steps))
         self._moving, self._since_s = False, time.monotonic()
-        self._perceived = False
-        self._request(result.ended)
+        self._perceived, self._resting_at = False, result.resting_at
+        return self._request(result.ended)
 
     def _request(self, earliest_frame: Time) -> None:
         self._percept: msg.Percept | None = None
         self._surroundings: msg.Surroundings | None = None
-        self._requests.publish(
-            msg.StepRequest(id=self._id, earliest_frame=earliest_frame, request=self.stage.request)
-        )
+        request = msg.StepRequest(id=self._id, earliest_frame=earliest_frame)
+        request.request, request.resting_at = self.stage.request, self._resting_at
+        self._requests.publish(request)
 
     def _on_percept(self, percept: msg.Percept) -> None:
         if self.job and not self._moving and percept.id == self._id:

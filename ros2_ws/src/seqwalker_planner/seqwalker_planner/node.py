@@ -21,7 +21,7 @@ from seqwalker_ros.node import StageNode, spin
 
 STAGES = {"perception": "percept", "mapping": "surroundings", "planner": "status"}
 """Each stage's node, and a topic that has a publisher for as long as that node lives."""
-HEARTBEAT_S = 0.2
+HEARTBEAT_S = 0.1
 CANCELLED = Outcome(Status.CANCELLED, "cancelled on request")
 
 
@@ -39,7 +39,7 @@ class PlannerNode(StageNode):
         self._heartbeats = self.create_publisher(Header, "heartbeat", qos.LIVE)
         self.create_subscription(msg.Health, "health", self._on_health, qos.RECENT)
         self.create_subscription(msg.PlaceNames, "place_names", self._on_names, qos.LATEST)
-        self.create_timer(HEARTBEAT_S, self._tick)
+        self.create_timer(HEARTBEAT_S, self._tick, clock=self.wall_clock)
         self.create_service(SendInstruction, "send_instruction", self._on_send)
         self.create_service(Trigger, "cancel", self._on_cancel)
         self.create_service(Trigger, "~/forget_scene", self._on_forget)
@@ -53,6 +53,13 @@ class PlannerNode(StageNode):
 
     def load(self) -> None:
         self._loop.stage = make_stage(self.config)
+
+    def examine(self) -> dict[str, object]:
+        state, problem = self._ready()
+        return {"state": msg.Status.RUNNING if self._loop.job else state, "reason": problem}
+
+    def finish(self) -> None:
+        self._loop.end(Outcome(Status.NODE_FAILED, "the planner was stopped"))
 
     def _begin(self, instruction: str, max_steps: int = 0) -> Job:
         state, problem = self._ready()
@@ -114,6 +121,8 @@ class PlannerNode(StageNode):
 
     def _on_health(self, health: msg.Health) -> None:
         self._peers[health.node] = health
+        if health.state not in ("", msg.Status.STARTING):
+            self._loop.end(Outcome(Status(health.state), health.problem))
 
     def _on_names(self, places: msg.PlaceNames) -> None:
         self._names = places.names
@@ -121,13 +130,15 @@ class PlannerNode(StageNode):
     def _ready(self) -> tuple[str, str]:
         """Whether an instruction could start, as a state and a reason."""
         for name, health in self._peers.items():
-            if health.problem:
-                return msg.Status.UNAVAILABLE, f"{name} is not active: {health.problem}"
+            if health.problem and health.state != msg.Status.STARTING:
+                lead = "" if health.active else f"{name} is not active: "
+                return msg.Status.UNAVAILABLE, lead + health.problem
         waiting = [
             name
             for name, topic in STAGES.items()
             if not (self._peers.get(name, msg.Health()).active and self.count_publishers(topic))
         ]
+        waiting += [f"{name} ({one.problem})" for name, one in self._peers.items() if one.problem]
         waiting += [] if self._loop.has_robot else ["a robot to take motion_command"]
         if waiting or self._names is None:
             return msg.Status.STARTING, f"waiting for {', '.join(waiting) or 'the place names'}"

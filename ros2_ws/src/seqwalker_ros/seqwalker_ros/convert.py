@@ -7,8 +7,10 @@ import math
 from array import array
 
 import numpy as np
+from builtin_interfaces.msg import Time
 from geometry_msgs.msg import Point, Quaternion
 from geometry_msgs.msg import Pose as PoseMsg
+from nav_msgs.msg import Odometry
 from sensor_msgs.msg import CameraInfo, Image
 from seqwalker_interfaces import msg
 from std_msgs.msg import Header
@@ -19,7 +21,7 @@ from seqwalker.geometry import Array, Intrinsics, Pose
 from seqwalker.messages import Decision
 from seqwalker.record import StepRecord
 
-ENCODINGS = {"rgb8": "u1", "mono8": "u1", "32FC1": "<f4"}
+ENCODINGS = {"rgb8": "u1", "mono8": "u1", "16UC1": "<u2", "32FC1": "<f4"}
 
 
 def packed(values: Array) -> "array[int]":
@@ -55,6 +57,12 @@ def pose_to_msg(pose: Pose) -> PoseMsg:
     )
 
 
+def odometry_to_msg(pose: Pose, stamp: Time, frame: str) -> Odometry:
+    odometry = Odometry(header=Header(stamp=stamp, frame_id=frame), child_frame_id="base_link")
+    odometry.pose.pose = pose_to_msg(pose)
+    return odometry
+
+
 def pose_from_msg(pose: PoseMsg) -> Pose:
     at, q = pose.position, pose.orientation
     yaw_rad = math.atan2(2 * (q.w * q.z + q.x * q.y), 1 - 2 * (q.y * q.y + q.z * q.z))
@@ -84,4 +92,5 @@ def motion_from_msg(command: msg.MotionCommand) -> Motion:
 def step_record(step: msg.Step) -> StepRecord:
     phrase, task = index_from_msg(step.phrase), index_from_msg(step.task)
     decision = Decision(Motion(Action(step.action)), phrase, Mode(step.mode), task=task)
-    return StepRecord.of(pose_from_msg(step.pose), decision, step.collided, step.seconds)
+    record = StepRecord.of(pose_from_msg(step.pose), decision, step.collided, step.seconds)
+    return record.model_copy(update={"cause": step.cause})

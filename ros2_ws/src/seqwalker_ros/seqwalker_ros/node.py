@@ -1,14 +1,18 @@
 """The life cycle and the settings that all of SeqWalker's nodes share."""
 
 import json
+import signal
 from collections.abc import Callable
 from contextlib import suppress
 from typing import Any, TypeVar
 
 import rclpy
+from diagnostic_msgs.msg import DiagnosticArray, DiagnosticStatus, KeyValue
 from rcl_interfaces.msg import ParameterDescriptor
-from rclpy.executors import ExternalShutdownException
+from rclpy.clock import Clock, ClockType
+from rclpy.executors import SingleThreadedExecutor
 from rclpy.lifecycle import LifecycleNode, State, TransitionCallbackReturn
+from rclpy.signals import SignalHandlerOptions
 from seqwalker_interfaces.msg import Health
 
 from seqwalker.config import Config, load_config
@@ -19,6 +23,7 @@ Value = TypeVar("Value", str, bool, float)
 
 UNGROUPED = ("agent", "device")
 """The settings whose names have no dot."""
+STOP_SIGNALS = signal.SIGINT, signal.SIGTERM
 
 
 class StageNode(LifecycleNode):  # type: ignore[misc]
@@ -35,6 +40,10 @@ class StageNode(LifecycleNode):  # type: ignore[misc]
         self._connected = False
         self._mirrored: dict[str, Any] = {}
         self._health = self.create_publisher(Health, "health", qos.RECENT)
+        self._told, self._complaint = Health(), ""
+        self._diagnostics = self.create_publisher(DiagnosticArray, "/diagnostics", qos.LIVE)
+        self.wall_clock = Clock(clock_type=ClockType.STEADY_TIME)
+        self.create_timer(1.0, self._diagnose, clock=self.wall_clock)
 
     def load(self) -> None:
         """Make the stage from `self.config`. Raises `InputError`."""
@@ -42,6 +51,13 @@ class StageNode(LifecycleNode):  # type: ignore[misc]
 
     def connect(self) -> None:
         """Create the topics and services."""
+
+    def examine(self) -> dict[str, object]:
+        """An active node's figures for `/diagnostics`. Raises `InputError` if all is not well."""
+        return {}
+
+    def finish(self) -> None:
+        """The last work of an active node, before it is deactivated or its process ends."""
 
     def setting(self, name: str, default: Value) -> Value:
         """One of the node's own parameters."""
@@ -57,6 +73,7 @@ class StageNode(LifecycleNode):  # type: ignore[misc]
                 if self.active:
                     callback(*arguments)
             except InputError as error:
+                self._complaint = str(error)
                 self.get_logger().error(str(error), throttle_duration_sec=5)
 
         return guarded
@@ -65,6 +82,9 @@ class StageNode(LifecycleNode):  # type: ignore[misc]
         try:
             self.config = self._read_config()
             self.load()
+            if not self._connected:
+                self.connect()
+                self._connected = True
         except InputError as error:
             self.get_logger().error(str(error))
             self.report(active=False, problem=str(error))
@@ -73,9 +93,6 @@ class StageNode(LifecycleNode):  # type: ignore[misc]
             self.get_logger().error(repr(error))
             self.report(active=False, problem=repr(error))
             raise
-        if not self._connected:
-            self.connect()
-            self._connected = True
         return TransitionCallbackReturn.SUCCESS
 
     def on_activate(self, state: State) -> TransitionCallbackReturn:
@@ -83,18 +100,41 @@ class StageNode(LifecycleNode):  # type: ignore[misc]
         return TransitionCallbackReturn.SUCCESS
 
     def on_deactivate(self, state: State) -> TransitionCallbackReturn:
-        self.report(active=False, problem="it was deactivated")
-        return TransitionCallbackReturn.SUCCESS
+        return self.retire("it was deactivated")
 
     def on_shutdown(self, state: State) -> TransitionCallbackReturn:
-        self.report(active=False, problem="it was shut down")
+        return self.retire("it was shut down")
+
+    def retire(self, reason: str) -> TransitionCallbackReturn:
+        self.while_active(self.finish)()
+        self.report(active=False, problem=reason)
         return TransitionCallbackReturn.SUCCESS
 
-    def report(self, *, active: bool, problem: str = "") -> None:
+    def report(self, *, active: bool, problem: str = "", state: str = "") -> None:
+        """Only a change is sent."""
         self.active = active
-        health = Health(node=self.get_name(), active=active, problem=problem)
+        health = Health(node=self.get_name(), active=active, problem=problem, state=state)
         health.agent = self.config.agent if active else ""
-        self._health.publish(health)
+        if health != self._told:
+            self._told = health
+            self._health.publish(health)
+
+    def _diagnose(self) -> None:
+        """A complaint about bad data stands for a second, or as long as such data comes."""
+        figures: dict[str, object] = {}
+        self.while_active(lambda: figures.update(self.examine()))()
+        problem, self._complaint = self._complaint or self._told.problem, ""
+        status = DiagnosticStatus(name=self.get_fully_qualified_name(), hardware_id="seqwalker")
+        if problem:
+            status.level, status.message = DiagnosticStatus.ERROR, problem
+        elif self.active:
+            status.level, status.message = DiagnosticStatus.OK, "active"
+        else:
+            status.level, status.message = DiagnosticStatus.WARN, "not active"
+        status.values = [KeyValue(key=key, value=str(value)) for key, value in figures.items()]
+        array = DiagnosticArray(status=[status])
+        array.header.stamp = self.get_clock().now().to_msg()
+        self._diagnostics.publish(array)
 
     def _read_config(self) -> Config:
         """Parameters override the named config. The other settings are declared, to be seen."""
@@ -119,20 +159,30 @@ class StageNode(LifecycleNode):  # type: ignore[misc]
 
 
 def spin(make_node: Callable[[], StageNode]) -> None:
-    """A node's `main`."""
-    rclpy.init()
-    with suppress(KeyboardInterrupt, ExternalShutdownException):
-        node = make_node()
+    """A node's `main`. rclpy's own signal handlers would leave it no way to say a last word."""
+    rclpy.init(signal_handler_options=SignalHandlerOptions.NO)
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    with suppress(KeyboardInterrupt):
+        node, executor, signals = make_node(), SingleThreadedExecutor(), []
         autostart = node.setting("autostart", True)
         if autostart and node.trigger_configure() == TransitionCallbackReturn.SUCCESS:
             node.trigger_activate()
-        while rclpy.ok():
-            try:
-                rclpy.spin(node)
-            except RuntimeError as error:
-                # rclpy raises on a request for a transition that the node's state does not have.
-                if "lifecycle state machine" in str(error):
-                    node.get_logger().error("that transition is not open in this state")
-                elif rclpy.ok():  # Otherwise a signal closed the context under a callback.
-                    raise
+        for number in STOP_SIGNALS:  # From here on, a callback in hand runs to its end.
+            signal.signal(number, lambda number, _: signals.append(number))
+        executor.add_node(node)
+        try:
+            while not signals:
+                _spin_once(node, executor)
+        finally:
+            node.retire("its process ended")
     rclpy.try_shutdown()
+
+
+def _spin_once(node: StageNode, executor: SingleThreadedExecutor) -> None:
+    try:
+        executor.spin_once(timeout_sec=0.05)
+    except RuntimeError as error:
+        # rclpy raises on a request for a transition that the node's state does not have.
+        if "lifecycle state machine" not in str(error):
+            raise
+        node.get_logger().error("that transition is not open in this state")

@@ -1,0 +1,38 @@
+name: seqwalker
+
+services:
+  robot:
+    build: {context: .., dockerfile: docker/robot.Dockerfile}
+    command:
+      - ros2
+      - launch
+      - seqwalker_bringup
+      - robot.launch.py
+      - robot:=${ROBOT:-any}
+      - map:=/maps/home
+    # The drivers run on the host, and images reach the nodes through its shared memory.
+    network_mode: host
+    ipc: host
+    environment:
+      ROS_DOMAIN_ID: ${ROS_DOMAIN_ID:-0}
+    volumes: [models:/models, maps:/maps]
+    stop_grace_period: 30s
+
+  training:
+    profiles: [training]
+    build: {context: .., dockerfile: docker/training.Dockerfile}
+    shm_size: 8gb
+    volumes:
+      - models:/models
+      - runs:/seqwalker/runs
+      - ${DATA:-../data}:/seqwalker/data:ro
+    deploy:
+      resources:
+        reservations:
+          devices:
+            - {driver: nvidia, count: all, capabilities: [gpu, compute, utility, graphics]}
+
+volumes:
+  models:
+  maps:
+  runs:

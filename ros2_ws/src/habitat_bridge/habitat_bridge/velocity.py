@@ -1,0 +1,117 @@
+"""A simulator as a real robot's drivers: it takes `cmd_vel`, and keeps the simulated time."""
+
+from contextlib import ExitStack, closing
+
+from geometry_msgs.msg import PoseStamped, Twist, TwistStamped
+from nav_msgs.msg import Odometry
+from rclpy.time import Time
+from rosgraph_msgs.msg import Clock
+from sensor_msgs.msg import CameraInfo, Image
+from seqwalker_interfaces.srv import ResetSimulator
+from std_msgs.msg import Header
+
+from seqwalker.errors import InputError
+from seqwalker.geometry import Pose
+from seqwalker.motion.follower import Velocity
+from seqwalker.options import DEFAULT_SCENE, parse_start
+from seqwalker.sim.opening import open_simulator
+from seqwalker.sim.protocol import Simulator
+from seqwalker.sim.wheeled import WheeledRobot
+from seqwalker_ros import convert, qos
+from seqwalker_ros.node import StageNode, spin
+
+TICKS_A_SECOND = 40
+RATES_HZ = {"odom": 20.0, "depth": 10.0, "color": 5.0}
+"""Each is the default of a parameter, such as `depth_hz`. At 0 that sensor freezes."""
+
+
+class VelocityBridge(StageNode):
+    """Simulated time falls behind the wall's whenever rendering cannot keep up."""
+
+    def __init__(self) -> None:
+        super().__init__("bridge")
+        self._opened, self._ticks = ExitStack(), TICKS_A_SECOND
+
+    def load(self) -> None:
+        scene, start = self.setting("scene", DEFAULT_SCENE), self.setting("start", "")
+        self._robot = WheeledRobot(self._open(scene, parse_start(start)))
+
+    def connect(self) -> None:
+        self._clocks = self.create_publisher(Clock, "/clock", qos.LIVE)
+        self._color = self.create_publisher(Image, "color", qos.SENSOR)
+        self._depth = self.create_publisher(Image, "depth", qos.SENSOR)
+        self._labels = self.create_publisher(Image, "true_labels", qos.SENSOR)
+        self._info = self.create_publisher(CameraInfo, "camera_info", qos.SENSOR)
+        self._odometry = self.create_publisher(Odometry, "odom", qos.LIVE)
+        self._truth = self.create_publisher(PoseStamped, "~/true_pose", qos.LIVE)
+        self._bumps = self.create_publisher(Header, "~/bump", qos.RECENT)
+        kind = TwistStamped if self.setting("enable_stamped_cmd_vel", False) else Twist
+        self.create_subscription(kind, "cmd_vel", self._on_command, qos.LIVE)
+        self.create_service(ResetSimulator, "~/reset", self._on_reset)
+        period_s = 1 / TICKS_A_SECOND / self.setting("real_time_factor", 1.0)
+        self.create_timer(period_s, self.while_active(self._tick), clock=self.wall_clock)
+
+    def _open(self, scene: str, start: Pose | None) -> Simulator:
+        """If it fails, the old scene stays."""
+        with ExitStack() as opening:
+            simulator = opening.enter_context(closing(open_simulator(scene, self.config)))
+            simulator.reset(start)
+            self._opened.close()
+            self._opened = opening.pop_all()
+        return simulator
+
+    def _on_command(self, command: Twist | TwistStamped) -> None:
+        twist = getattr(command, "twist", command)
+        self._robot.command(Velocity(twist.linear.x, twist.angular.z))
+
+    def _tick(self) -> None:
+        robot, self._ticks = self._robot, self._ticks + 1
+        robot.advance(1 / TICKS_A_SECOND)
+        stamp = Time(nanoseconds=self._ticks * 10**9 // TICKS_A_SECOND).to_msg()
+        self._clocks.publish(Clock(clock=stamp))
+        world = Header(stamp=stamp, frame_id="scene")
+        self._truth.publish(
+            PoseStamped(header=world, pose=convert.pose_to_msg(robot.simulator.pose))
+        )
+        if robot.bumped:
+            self._bumps.publish(world)
+        if self._is_due("odom", offset=1):  # So that no image shares its stamp.
+            self._odometry.publish(convert.odometry_to_msg(robot.odometry, stamp, "odom"))
+        depth_due, color_due = self._is_due("depth"), self._is_due("color")
+        if not (depth_due or color_due):
+            return
+        frame, optical = (
+            robot.simulator.observe(),
+            Header(stamp=stamp, frame_id="camera_optical_frame"),
+        )
+        if depth_due:
+            self._depth.publish(
+                convert.image_to_msg(robot.depth_mm(frame.depth_m), "16UC1", optical)
+            )
+        if color_due:
+            self._info.publish(convert.intrinsics_to_msg(frame.intrinsics, optical))
+            self._color.publish(convert.image_to_msg(frame.rgb, "rgb8", optical))
+            if frame.true_labels is not None:
+                self._labels.publish(convert.image_to_msg(frame.true_labels, "mono8", optical))
+
+    def _is_due(self, sensor: str, offset: int = 0) -> bool:
+        rate_hz = self.setting(f"{sensor}_hz", RATES_HZ[sensor])
+        return rate_hz > 0 and not (self._ticks + offset) % max(1, round(TICKS_A_SECOND / rate_hz))
+
+    def _on_reset(
+        self, request: ResetSimulator.Request, response: ResetSimulator.Response
+    ) -> ResetSimulator.Response:
+        """With no start the robot stays as it is, and the scene changes around it."""
+        robot = self._robot
+        try:
+            start = parse_start(request.start) or robot.simulator.pose
+            if request.scene:
+                robot.simulator = self._open(request.scene, start)
+            robot.simulator.reset(start)
+        except InputError as error:
+            return ResetSimulator.Response(success=False, message=str(error))
+        return ResetSimulator.Response(success=True)
+
+
+def main() -> None:
+    spin(VelocityBridge)

@@ -1,0 +1,1 @@
+"""Drives a real base."""

@@ -1,0 +1,75 @@
+"""The depth and the pose that go with the image that perception chose."""
+
+from collections.abc import Callable
+
+from sensor_msgs.msg import CameraInfo, Image
+from seqwalker_interfaces import msg
+
+from seqwalker.config import CameraConfig
+from seqwalker.errors import InputError
+from seqwalker.geometry import Frame, Pose
+from seqwalker.mount import camera_to_base
+from seqwalker.sensors.frames import frame_of, quarter_turns, upright
+from seqwalker.sensors.transforms import nanoseconds
+from seqwalker_ros import convert
+from seqwalker_ros.node import StageNode
+from seqwalker_ros.poses import LATEST, Poses
+from seqwalker_ros.recent import Recent, color_kind, stamp_ns
+
+KEPT_DEPTHS = 120
+"""Four seconds of a fast camera's, which a slow vision pass may take."""
+MAX_SKEW_NS = 250_000_000
+"""Depth is taken from no earlier than its colour, and at most this much later."""
+ROLLS_DEG = {quarter_turns(camera_to_base(CameraConfig(roll_deg=r))): r for r in (0, 90, 180, -90)}
+
+
+class Senses:
+    def __init__(self, node: StageNode, on_message: Callable[[], None]) -> None:
+        self._on_message = on_message
+        self._colors = Recent(node, "color", color_kind(node), 1, on_message)
+        self._depths = Recent(node, "depth", Image, KEPT_DEPTHS, on_message)
+        self._infos = Recent(node, "camera_info", CameraInfo, 1, on_message)
+        self._poses = Poses(node, self._on_odometry)
+        self.stand_at(None)
+
+    def stand_at(self, pose: Pose | None) -> None:
+        """Say where in the map the robot is now. With None, poses are in the map's own frame."""
+        self._stated, self._origin = pose, None
+
+    def frame(self, sight: msg.Sight, frame_id: str) -> Frame | None:
+        """None until all of it has come. Its colour is the newest, which is only for show."""
+        depth = self._depths.first_within(nanoseconds(sight.frame), MAX_SKEW_NS)
+        color, info, poses = self._colors.newest, self._infos.newest, self._poses
+        if None in (color, depth, info) or self._stated:
+            return None
+        at_ns = stamp_ns(depth)
+        pose, odometry = poses.in_frame(frame_id, at_ns), poses.odometry(at_ns)
+        mount = poses.mount(info.header.frame_id, at_ns)
+        if pose is None or odometry is None or mount is None:
+            return None
+        pose = self._origin.compose(pose) if self._origin else pose
+        camera_to_world = pose.matrix() @ mount
+        for ahead in sight.resting_at:
+            pose = pose.compose(odometry.relative(convert.pose_from_msg(ahead)))
+        return upright(frame_of(color, depth, info, pose, camera_to_world), sight.quarter_turns)
+
+    def check(self, frame_id: str, camera: CameraConfig) -> None:
+        """Raises `InputError` if no pose could be had in this frame, or images lie on one side."""
+        self._poses.in_frame(frame_id, LATEST)
+        info = self._infos.newest
+        mount = self._poses.mount(info.header.frame_id, LATEST) if info else None
+        if mount is not None and (turns := quarter_turns(mount)) != quarter_turns(
+            camera_to_base(camera)
+        ):
+            raise InputError(
+                f"by TF the camera is rolled: set camera.roll_deg to {ROLLS_DEG[turns]}"
+            )
+
+    def _on_odometry(self) -> None:
+        if self._stated:
+            odometry = convert.pose_from_msg(self._poses.newest.pose.pose)
+            self._origin, self._stated = (
+                self._stated.compose(odometry.relative(Pose(0, 0, 0))),
+                None,
+            )
+        self._on_message()

@@ -1,0 +1,88 @@
+"""Where the robot and its sensors were at some time: by odometry and a stated mount, or by TF."""
+
+from collections.abc import Callable
+from typing import Any
+
+from nav_msgs.msg import Odometry
+from rclpy.time import Time
+
+from seqwalker.errors import InputError, cause
+from seqwalker.geometry import Array, Pose
+from seqwalker.mount import camera_to_base
+from seqwalker.sensors.transforms import Track, matrix, numbers
+from seqwalker_ros import qos
+from seqwalker_ros.node import StageNode
+from seqwalker_ros.recent import stamp_ns
+
+KEPT_NS = 15_000_000_000
+LATEST = 0
+"""The stamp that asks TF for the newest that it has."""
+
+
+def uses_tf(node: StageNode) -> bool:
+    if (source := node.setting("pose_source", "odometry")) not in ("odometry", "tf"):
+        raise InputError(f"pose_source is {source!r}, not odometry or tf")
+    return source == "tf"
+
+
+class Poses:
+    """A look-up gives None until the poses of that time have come."""
+
+    def __init__(self, node: StageNode, on_odometry: Callable[[], None]) -> None:
+        self.newest: Any = None
+        """The last odometry message."""
+        self._node, self._on_odometry = node, on_odometry
+        self._track, self._tf = Track(""), _listen(node) if uses_tf(node) else None
+        node.create_subscription(Odometry, "odom", node.while_active(self._add), qos.SENSOR)
+
+    def odometry(self, at_ns: int) -> Pose | None:
+        transform = self._track.at(at_ns)
+        return None if transform is None else Pose.of(transform)
+
+    def in_frame(self, frame: str, at_ns: int) -> Pose | None:
+        if self._tf:
+            transform = self._look_up(frame, self._base_frame, at_ns)
+            return None if transform is None else Pose.of(transform)
+        if self.newest and (given := self.newest.header.frame_id) != frame:
+            raise InputError(f"odometry is in {given}, not {frame}: set the frame parameter")
+        return self.odometry(at_ns)
+
+    def mount(self, frame: str, at_ns: int, stated: Array | None = None) -> Array | None:
+        """From a sensor's frame to the base. Without TF, the camera's unless another is stated."""
+        if self._tf:
+            return self._look_up(self._base_frame, frame, at_ns)
+        return camera_to_base(self._node.config.camera) if stated is None else stated
+
+    @property
+    def _base_frame(self) -> str:
+        return self._node.setting("base_frame", "base_link")
+
+    def _add(self, odometry: Odometry) -> None:
+        pose = odometry.pose.pose
+        self._track.add(stamp_ns(odometry), numbers(pose.position, pose.orientation))
+        self._track.keep_around(stamp_ns(odometry), KEPT_NS)
+        self.newest = odometry
+        self._on_odometry()
+
+    def _look_up(self, parent: str, child: str, at_ns: int) -> Array | None:
+        import tf2_ros
+
+        try:
+            move = self._tf.buffer.lookup_transform(
+                parent, child, Time(nanoseconds=at_ns)
+            ).transform
+        except tf2_ros.ExtrapolationException:
+            return None
+        except tf2_ros.TransformException as error:
+            raise InputError(
+                f"TF does not lead from {parent} to {child}: {cause(error)}"
+            ) from error
+        return matrix(numbers(move.translation, move.rotation))
+
+
+def _listen(node: StageNode) -> Any:
+    try:
+        import tf2_ros  # Only now: the ROS wheels have none.
+    except ImportError as error:
+        raise InputError("pose_source is tf, which needs tf2_ros: source ROS 2") from error
+    return tf2_ros.TransformListener(tf2_ros.Buffer(), node)

@@ -1,0 +1,49 @@
+"""A sensor's recent messages. Each sensor has its own rate and its own stamps."""
+
+from collections import deque
+from collections.abc import Callable
+from typing import Any
+
+from rclpy.node import Node
+from sensor_msgs.msg import CompressedImage, Image
+
+from seqwalker.sensors.transforms import nanoseconds
+from seqwalker_ros import qos
+
+
+def stamp_ns(message: Any) -> int:
+    return nanoseconds(message.header.stamp)
+
+
+def color_kind(node: Node) -> type:
+    """By image_transport's names."""
+    compressed = node.resolve_topic_name("color").endswith("/compressed")
+    return CompressedImage if compressed else Image  # type: ignore[no-any-return]
+
+
+class Recent:
+    def __init__(
+        self,
+        node: Node,
+        topic: str,
+        kind: type,
+        kept: int,
+        on_message: Callable[[], None] = lambda: None,
+    ) -> None:
+        self.messages: deque[Any] = deque(maxlen=kept)
+        """In the order of arrival."""
+        self._on_message = on_message
+        node.create_subscription(kind, topic, self._add, qos.SENSOR)
+
+    @property
+    def newest(self) -> Any:
+        """None if there is none, as below."""
+        return self.messages[-1] if self.messages else None
+
+    def first_within(self, earliest_ns: int, span_ns: int = 0) -> Any:
+        fitting = (one for one in self.messages if 0 <= stamp_ns(one) - earliest_ns <= span_ns)
+        return min(fitting, key=stamp_ns, default=None)
+
+    def _add(self, message: Any) -> None:
+        self.messages.append(message)
+        self._on_message()

@@ -1,0 +1,74 @@
+"""`seqwalker send`, and what the command line needs to talk to a running graph."""
+
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+from importlib.util import find_spec
+from itertools import count
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from seqwalker.cli.options import Instruction, read_text
+from seqwalker.errors import InputError
+
+if TYPE_CHECKING:
+    from seqwalker.record import StepRecord
+    from seqwalker_client.client import Client
+
+Namespace = Annotated[
+    str, typer.Option(metavar="NAME", help="The robot's, as robot.launch.py was given it.")
+]
+
+
+@contextmanager
+def connected(namespace: str) -> Iterator["Client"]:
+    if not find_spec("seqwalker_client"):
+        raise InputError("this needs the ROS packages: make setup; source scripts/env.sh")
+    import rclpy
+    from rclpy.exceptions import InvalidNamespaceException
+    from rclpy.signals import SignalHandlerOptions
+
+    from seqwalker_client.client import Client
+
+    # rclpy's own handler would close the connection before Ctrl-C could send a cancel.
+    rclpy.init(args=[], signal_handler_options=SignalHandlerOptions.NO)
+    try:
+        with closing(Client(f"/{namespace.strip('/')}".rstrip("/") + "/seqwalker")) as client:
+            yield client
+    except InvalidNamespaceException as error:
+        raise InputError(f"{namespace!r} is no ROS namespace") from error
+    finally:
+        rclpy.try_shutdown()
+
+
+def send(
+    text: Instruction,
+    namespace: Namespace = "",
+    wait: Annotated[
+        float, typer.Option(metavar="SECONDS", help="For the graph to be ready.")
+    ] = 60.0,
+) -> None:
+    """Give the running robot an instruction, and follow it. Ctrl-C cancels it."""
+    from seqwalker.actions import Status
+    from seqwalker.display.terminal import console, following
+
+    instruction, numbers = read_text(text), count()
+    with connected(namespace) as client:
+        client.wait_until_ready(wait)
+        try:
+            accepted = client.send(instruction)
+            for declined in accepted.declined:
+                console().print(declined)
+            with following(accepted.tasks or accepted.phrases) as report:
+
+                def show(step: "StepRecord") -> None:
+                    report(next(numbers), step.line, step.mode.value, step.action.value)
+                    if step.cause:
+                        console().print(f"stopped short: {step.cause}")
+
+                outcome = client.wait(show)
+        except KeyboardInterrupt:
+            print("cancelled" if client.cancel() else "nothing was running")
+            raise
+    print(f"{outcome.status.value}: {outcome.message}")
+    raise typer.Exit(outcome.status is not Status.SUCCEEDED)

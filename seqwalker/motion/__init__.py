@@ -1,0 +1,1 @@
+"""Actions as velocity commands, and the stops that no planner can overrule."""

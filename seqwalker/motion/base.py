@@ -1,0 +1,121 @@
+"""A real base: it carries out the planner's motions, unless its guard or its vigil says no."""
+
+import math
+from typing import NamedTuple
+
+from seqwalker.actions import Action, Motion, Outcome, Status
+from seqwalker.config import Config
+from seqwalker.geometry import Pose, wrap
+from seqwalker.motion.follower import ARRIVED_M, Follower, Target, Velocity
+from seqwalker.motion.guard import Guard
+from seqwalker.motion.vigil import EmergencyStop, Vigil
+
+MAX_TICK_S = 0.1
+"""A tick that comes later than this may change the speed no more than one that does not."""
+STALL_S, STALL_M, STALL_RAD = 3.0, 0.02, math.radians(2)
+"""Commanded for this long, any base that listens moves further than this."""
+STALLED = Outcome(
+    Status.BLOCKED, "the base does not move: is it listening on cmd_vel, to this type?"
+)
+
+
+class Answer(NamedTuple):
+    """To the last motion."""
+
+    cause: str = ""
+    """Why it fell short, if it did."""
+    resting_at: Pose | None = None
+    """Where the robot will come to rest, if it is still on its way."""
+    failure: Outcome | None = None
+    """Set if the instruction cannot go on."""
+
+
+class Base:
+    """Give it the sensors as they come, and call `tick` steadily. All poses are in `odom`."""
+
+    def __init__(self, config: Config, sensors: tuple[str, ...], button: EmergencyStop) -> None:
+        self._robot, self._blend = config.robot, config.base.blend
+        self._follower = Follower(config.base)
+        self.guard, self.vigil = Guard(config), Vigil(config.base, sensors, button)
+        self.pose = Pose(0, 0, 0)
+        self._ticked_s = 0.0
+        self._progress = 0.0, self.pose
+        self._owes_answer, self._shortfall = False, Answer()
+
+    def take(self, motion: Motion) -> None:
+        """It follows on from the last. `return_to` is relative to where that one ends."""
+        self._owes_answer = True
+        if motion.action is Action.STOP:
+            self._follower.targets.clear()
+            self._shortfall = Answer()
+        elif self._shortfall == Answer():  # Or it was decided for a place that was never reached.
+            for target in self._targets(motion):
+                self._follower.add(target)
+
+    def abandon(self, answer: Answer) -> None:
+        """Halt, and give up the motions in hand."""
+        if self._follower.targets:
+            self._shortfall = answer
+        self._follower.targets.clear()
+        self._follower.halt()
+
+    def tick(self, now_s: float) -> tuple[Velocity, Answer | None]:
+        """The command for now, and the answer to the last motion if it has become due."""
+        follower, seconds = self._follower, min(abs(now_s - self._ticked_s), MAX_TICK_S)
+        self._ticked_s = now_s
+        if fault := self.vigil.fault(now_s):
+            self.abandon(Answer(fault.message, failure=fault))
+        elif self.vigil.holds(now_s):
+            follower.halt()
+        elif cause := self._objection():
+            self.abandon(Answer(cause))
+        else:
+            follower.advance(self.pose, seconds)
+        if self._is_stalled(now_s):
+            self.abandon(Answer(STALLED.message, failure=STALLED))
+        return follower.velocity, self._answer()
+
+    def _targets(self, motion: Motion) -> list[Target]:
+        robot, ahead = self._robot, self._follower.targets
+        start = ahead[-1].pose if ahead else self.pose
+        if motion.action is Action.FORWARD:
+            return [Target(start.advanced(robot.forward_m), 1)]
+        if motion.return_to is None:
+            left = motion.action is Action.TURN_LEFT
+            return [Target(start.turned(robot.turn_rad if left else -robot.turn_rad), 0)]
+        end = start.compose(motion.return_to)
+        if math.dist(start.xy, end.xy) <= 3 * ARRIVED_M:
+            return [Target(end, 0)]
+        backing = start.turned(start.bearing_rad(end.xy) + math.pi)
+        return [Target(backing, 0), Target(Pose(*end.xy, backing.yaw_rad), -1), Target(end, 0)]
+
+    def _objection(self) -> str:
+        """The body is round, so it can always turn."""
+        if not (targets := self._follower.targets) or not targets[0].direction:
+            return ""
+        self.guard.stand(self.pose)
+        left_m = targets[0].left_m(self.pose)
+        if left_m <= ARRIVED_M:
+            return ""
+        return self.guard.objection(self.pose, targets[0].direction * left_m)
+
+    def _is_stalled(self, now_s: float) -> bool:
+        _, was = self._progress
+        turned = abs(wrap(self.pose.yaw_rad - was.yaw_rad)) > STALL_RAD
+        moved = turned or math.dist(self.pose.xy, was.xy) > STALL_M
+        if moved or self._follower.velocity == Velocity():
+            self._progress = now_s, self.pose
+        return now_s - self._progress[0] > STALL_S
+
+    def _answer(self) -> Answer | None:
+        """A step forward is answered as it begins, so that the next can follow without a halt."""
+        if not self._owes_answer:
+            return None
+        targets, answer = self._follower.targets, None
+        if self._follower.at_rest:
+            answer, self._shortfall = self._shortfall, Answer()
+        elif self._blend and len(targets) == 1 and targets[0].direction == 1:
+            begun = targets[0].left_m(self.pose) <= self._robot.forward_m + ARRIVED_M
+            answer = Answer(resting_at=targets[0].pose) if begun else None
+        self._owes_answer = answer is None
+        return answer

@@ -1,0 +1,65 @@
+"""A simulated robot that takes velocities, and errs as a real base and a real camera do."""
+
+import math
+
+import numpy as np
+
+from seqwalker.actions import Action, Motion
+from seqwalker.geometry import Array, Pose
+from seqwalker.motion.follower import Velocity
+from seqwalker.sim.protocol import Simulator
+
+COMMAND_TIMEOUT_S = 0.5
+ACCELERATION = np.array([2.0, 4.0])
+"""Of the motors, in m/s2 and rad/s2."""
+ODOMETRY_SCALE = np.array([1.005, 0.997])
+"""The wheels are not quite the size, nor the distance apart, that the driver takes them for."""
+ODOMETRY_WANDER = np.array([0.004, 0.003])
+"""In metres and radians, over one metre or radian of motion."""
+DEPTH_ERROR = 0.003
+"""In metres, at 1 m. It grows with the square of the distance, as a stereo camera's does."""
+DEPTH_RANGE_M = 0.2, 8.0
+DEPTH_HOLES = 0.003
+
+
+class WheeledRobot:
+    """Its odometry starts at zero, wherever in the scene that is."""
+
+    def __init__(self, simulator: Simulator, seed: int = 0) -> None:
+        self.simulator = simulator
+        self.odometry = Pose(0, 0, 0)
+        self.velocity = Velocity()
+        self.bumped = False
+        """Whether the last advance met something, or the floor's edge."""
+        self._rng = np.random.default_rng(seed)
+        self._command, self._command_age_s = Velocity(), 0.0
+
+    def command(self, velocity: Velocity) -> None:
+        self._command, self._command_age_s = velocity, 0.0
+
+    def advance(self, seconds: float) -> None:
+        wanted = self._command if self._command_age_s < COMMAND_TIMEOUT_S else Velocity()
+        self._command_age_s += seconds
+        most, now = ACCELERATION * seconds, np.array(self.velocity)
+        self.velocity = Velocity(*np.clip(wanted, now - most, now + most).tolist())
+        before = self.simulator.pose
+        end = _along_arc(before, *(seconds * speed for speed in self.velocity))
+        self.bumped = end != before and self.simulator.move(Motion(Action.TURN_BACK, end))
+        distance_m = math.copysign(math.dist(before.xy, self.simulator.pose.xy), self.velocity[0])
+        moved = np.array([distance_m, self.velocity.left_rad_s * seconds])
+        wander = self._rng.normal(0, ODOMETRY_WANDER) * np.sqrt(np.abs(moved))
+        self.odometry = _along_arc(self.odometry, *(moved * ODOMETRY_SCALE + wander).tolist())
+
+    def depth_mm(self, depth_m: Array) -> Array:
+        """Zero where there is no reading."""
+        error = DEPTH_ERROR * self._rng.standard_normal(depth_m.shape, np.float32)
+        near_m, far_m = DEPTH_RANGE_M
+        read = (depth_m > near_m) & (depth_m < far_m)
+        read &= self._rng.random(depth_m.shape, np.float32) > DEPTH_HOLES
+        return np.rint(1000 * read * (depth_m + error * depth_m**2)).astype(np.uint16)
+
+
+def _along_arc(pose: Pose, distance_m: float, turn_rad: float) -> Pose:
+    if not (distance_m or turn_rad):
+        return pose
+    return pose.turned(turn_rad / 2).advanced(distance_m).turned(turn_rad / 2)

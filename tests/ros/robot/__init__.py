@@ -1,0 +1,1 @@
+"""The robot's graph, against the bridge's velocity mode."""

@@ -1,0 +1,156 @@
+"""Whatever goes wrong at full speed, the robot stops in half a second and the client is told."""
+
+import signal
+import subprocess
+from functools import partial
+
+import pytest
+from graph_calls import call, change_state, reset
+from lifecycle_msgs.msg import Transition
+from std_msgs.msg import Bool
+from std_srvs.srv import Trigger
+
+from scenes import LOW_BOX, ROOM, STEP_DOWN, write_glb
+from seqwalker.errors import InputError
+from vlnce import COMMAND, seqwalker
+
+from .bench import START, STILL
+
+pytestmark = pytest.mark.slow
+
+AHEAD = "Go forward 6 metres."
+
+
+def set_off(bench):
+    bench.client.send(AHEAD)
+    at_full_speed(bench)
+
+
+def at_full_speed(bench):
+    bench.commands.clear()
+    bench.until(lambda: len(bench.commands) > 4 and bench.commands[-5][1][0] == 0.3)
+
+
+def ending(bench):
+    outcome = bench.client.wait()
+    return f"{outcome.status}: {outcome.message}"
+
+
+@pytest.fixture(scope="class")
+def running(start):
+    with start() as bench:
+        yield bench
+
+
+class TestAGraphThatGoesOn:
+    @pytest.fixture
+    def bench(self, running):
+        reset(running.client, running.scene, START)
+        for name in ("DEACTIVATE", "CLEANUP", "CONFIGURE", "ACTIVATE"):  # The base forgets.
+            change_state(running.client, "base", getattr(Transition, f"TRANSITION_{name}"))
+        running.wait(1)
+        running.client.wait_until_ready()
+        call(running.client, Trigger, "clear_map")
+        running.wait(0.5)
+        yield running
+        running.client.cancel()
+        assert not running.bumps
+
+    def test_the_doctor_finds_nothing_wrong(self, bench, tmp_path):
+        done = seqwalker("doctor", "--ros", cwd=tmp_path)
+        assert done.returncode == 0 and done.stdout.count("ok ") == 11, done.stdout + done.stderr
+
+    def test_cancel(self, bench):
+        set_off(bench)
+        assert bench.seconds_to_stop(bench.client.cancel) <= 0.5
+        assert ending(bench) == "cancelled: cancelled on request"
+
+    def test_ctrl_c_on_send(self, bench):
+        with subprocess.Popen([COMMAND, "send", AHEAD], stdout=subprocess.PIPE, text=True) as send:
+            at_full_speed(bench)
+            assert bench.seconds_to_stop(lambda: send.send_signal(signal.SIGINT)) <= 0.5
+            assert (send.communicate()[0], send.returncode) == ("cancelled\n", 130)
+
+    def test_the_emergency_stop_latches_until_it_is_released(self, bench):
+        set_off(bench)
+        assert bench.seconds_to_stop(lambda: bench.button.publish(Bool(data=True))) <= 0.5
+        assert ending(bench) == "emergency_stop: the emergency stop is latched"
+        assert not call(bench.client, Trigger, "release_emergency_stop").success
+        bench.button.publish(Bool(data=False))
+        bench.wait(0.5)
+        with pytest.raises(InputError, match="emergency stop"):
+            bench.client.send(AHEAD)
+        assert call(bench.client, Trigger, "release_emergency_stop").success
+
+    @pytest.mark.parametrize(("sensor", "name"), [("depth", "depth"), ("odom", "odometry")])
+    def test_a_frozen_sensor(self, bench, sensor, name):
+        set_off(bench)
+        assert bench.seconds_to_stop(lambda: bench.set_rate(sensor, 0.0)) <= 0.5
+        assert ending(bench) == f"sensor_timeout: {name} stopped"
+        bench.set_rate(sensor, 10.0 if sensor == "depth" else 20.0)
+
+    def test_an_obstacle_that_appears(self, bench, tmp_path):
+        set_off(bench)
+        x = bench.poses[-1].x + 0.42
+        scene = write_glb(
+            tmp_path / "a.glb", ROOM | {"person": ((x, -0.3, 0), (x + 0.3, 0.3, 1.7))}
+        )
+        began_s, seen, steps = bench.now_s, len(bench.commands), []
+        reset(bench.client, scene, "")
+        bench.wait(1)
+        assert min(at_s for at_s, one in bench.commands[seen:] if one == STILL) - began_s <= 0.5
+        bench.wait(2)
+        bench.client.cancel()
+        bench.client.wait(steps.append)
+        assert "an obstacle ahead" in [step.cause for step in steps]
+
+    @pytest.mark.parametrize(("boxes", "cause"), [(LOW_BOX, "an obstacle"), (STEP_DOWN, "a drop")])
+    def test_no_planner_can_drive_it_into_what_has_passed_under_the_cameras_view(
+        self, bench, tmp_path, boxes, cause
+    ):
+        reset(bench.client, write_glb(tmp_path / "a.glb", ROOM | boxes), "-0.5,0,0")
+        bench.wait(0.5)
+        bench.client.send("Go forward 3 metres.")
+        assert ending(bench) == "blocked: there is no room to go 3 m ahead"
+        assert bench.push_forward(14)[-2:] == [f"{cause} ahead"] * 2
+        assert 1.3 < bench.poses[-1].x < 2 - 0.18
+
+    def test_slow_inference_causes_no_overshoot_and_does_not_delay_a_cancel(self, bench):
+        perception, steps = bench.processes["perception"], []
+        set_off(bench)
+        perception.send_signal(signal.SIGSTOP)
+        bench.wait(2.5)
+        rested = bench.poses[-1]
+        assert bench.commands[-1][1] == STILL
+        perception.send_signal(signal.SIGCONT)
+        at_full_speed(bench)
+        perception.send_signal(signal.SIGSTOP)
+        stopped_s = bench.seconds_to_stop(bench.client.cancel)
+        perception.send_signal(signal.SIGCONT)
+        assert stopped_s <= 0.5 and bench.client.wait(steps.append).status == "cancelled"
+        assert abs((rested.x + 3 + 0.125) % 0.25 - 0.125) < 0.02
+
+    def test_deactivation(self, bench):
+        set_off(bench)
+        change = partial(change_state, bench.client, "base")
+        assert bench.seconds_to_stop(partial(change, Transition.TRANSITION_DEACTIVATE)) <= 0.5
+        assert ending(bench) == "node_failed: base is not active: it was deactivated"
+        change(Transition.TRANSITION_ACTIVATE)
+
+    def test_a_killed_planner(self, bench):
+        set_off(bench)
+        assert bench.seconds_to_stop(bench.processes["planner"].kill) <= 0.5
+        assert ending(bench) == "node_failed: the planner's heartbeat stopped"
+        bench.client.cancel = lambda: None
+
+
+def test_sigint_stops_the_robot_and_saves_the_map(start, tmp_path):
+    with start(map=str(tmp_path / "home")) as bench:
+        set_off(bench)
+        base, mapping = bench.processes["base"], bench.processes["mapping"]
+        assert bench.seconds_to_stop(lambda: base.send_signal(signal.SIGINT)) <= 0.5
+        assert ending(bench) == "node_failed: base is not active: its process ended"
+        assert not (tmp_path / "home").exists()
+        mapping.send_signal(signal.SIGINT)
+        assert (base.wait(20), mapping.wait(20)) == (0, 0)
+        assert (tmp_path / "home/map.safetensors").exists()
