@@ -1,7 +1,6 @@
 """`seqwalker send`, and what the command line needs to talk to a running graph."""
 
-from collections.abc import Iterator
-from contextlib import closing, contextmanager
+from contextlib import AbstractContextManager
 from importlib.util import find_spec
 from itertools import count
 from typing import TYPE_CHECKING, Annotated
@@ -20,25 +19,12 @@ Namespace = Annotated[
 ]
 
 
-@contextmanager
-def connected(namespace: str) -> Iterator["Client"]:
+def connected(namespace: str) -> AbstractContextManager["Client"]:
     if not find_spec("seqwalker_client"):
         raise InputError("this needs the ROS packages: make setup; source scripts/env.sh")
-    import rclpy
-    from rclpy.exceptions import InvalidNamespaceException
-    from rclpy.signals import SignalHandlerOptions
+    from seqwalker_client.session import session
 
-    from seqwalker_client.client import Client
-
-    # rclpy's own handler would close the connection before Ctrl-C could send a cancel.
-    rclpy.init(args=[], signal_handler_options=SignalHandlerOptions.NO)
-    try:
-        with closing(Client(f"/{namespace.strip('/')}".rstrip("/") + "/seqwalker")) as client:
-            yield client
-    except InvalidNamespaceException as error:
-        raise InputError(f"{namespace!r} is no ROS namespace") from error
-    finally:
-        rclpy.try_shutdown()
+    return session(namespace)
 
 
 def send(

@@ -69,7 +69,7 @@ class Guard:
         """A view of the occupancy in a square, and each cell's centre."""
         scene = self._mapper.map
         window = scene.window(point, radius_m)
-        centres = (np.dstack(np.mgrid[window][::-1]) + scene.first_cell) * CELL_M
+        centres = (np.moveaxis(np.mgrid[window][::-1], 0, -1) + scene.first_cell) * CELL_M
         return scene.occupancy[window], centres
 
 

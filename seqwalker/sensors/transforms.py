@@ -85,7 +85,8 @@ class TransformTree:
 
     def at(self, frame: str, world: str, stamp_ns: int) -> Array | None:
         """From `frame` to `world`, which must be above it in the tree."""
-        chain, name = [], frame
+        chain: list[Array | None] = []
+        name = frame
         while name != world:
             if name not in self._tracks or len(chain) == len(self._tracks):
                 known = sorted({*self._tracks, *(one.parent for one in self._tracks.values())})

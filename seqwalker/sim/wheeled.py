@@ -56,7 +56,7 @@ class WheeledRobot:
         near_m, far_m = DEPTH_RANGE_M
         read = (depth_m > near_m) & (depth_m < far_m)
         read &= self._rng.random(depth_m.shape, np.float32) > DEPTH_HOLES
-        return np.rint(1000 * read * (depth_m + error * depth_m**2)).astype(np.uint16)
+        return np.asarray(np.rint(1000 * read * (depth_m + error * depth_m**2)), np.uint16)
 
 
 def _along_arc(pose: Pose, distance_m: float, turn_rad: float) -> Pose:

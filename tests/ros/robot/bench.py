@@ -1,5 +1,6 @@
 """Watch a simulated robot from outside its graph, in simulated time, and interfere with it."""
 
+from dataclasses import replace
 from functools import partial
 
 from geometry_msgs.msg import PoseStamped, Twist, TwistStamped
@@ -9,12 +10,27 @@ from rclpy.parameter import Parameter
 from seqwalker_interfaces.msg import MotionCommand, MotionResult, StepId
 from std_msgs.msg import Bool, Header
 
+from seqwalker_bringup.graph import robot_graph
 from seqwalker_ros import convert, qos
 from seqwalker_ros.recent import stamp_ns
 
 STILL = 0.0, 0.0
 START = "-3,0,0"
 SMALL = {"camera.width": 128, "camera.height": 96, "real_time_factor": 0.6, "scene.floor_m": 0.0}
+
+
+def on_a_robot(preset):
+    """Changes a graph for robot.launch.py's under /rover, and keeps its bridge as the robot."""
+
+    def change(graph):
+        bridge, arguments = graph[0], {"namespace": "rover", "use_sim_time": "true"}
+        base, *rest = robot_graph(
+            arguments | {"robot": preset, "params_file": str(bridge.params_files[0])}
+        )
+        shared = {name: getattr(base, name) for name in ("namespace", "remappings", "params_files")}
+        return [replace(bridge, **shared), base, *rest]
+
+    return change
 
 
 class Bench:

@@ -31,7 +31,7 @@ class Condition(Settings):
 
     def applied(self, name_or_file: str, overrides: Sequence[str]) -> Config:
         """What sets a condition apart outweighs the command's `--set`."""
-        commands, kept = load_config(name_or_file, overrides).flat(), {}
+        commands, kept = load_config(name_or_file, overrides).flat(), dict[str, object]()
         for name in self.keep:
             if not (keys := [key for key in commands if name in (key, key.partition(".")[0])]):
                 raise InputError(f"it keeps {name}, which is no group and no setting")

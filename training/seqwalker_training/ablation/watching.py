@@ -58,7 +58,9 @@ class Watcher:
                 phrases, legs = pieces(episode, config.perception.phrase_style)
                 cosines = route.images @ np.array(list(map(embed, phrases))).T
                 logits = model.logit_scale * cosines
-                done = policy and DoneSignal(policy, self._reader(config), route, phrases, config)
+                done = None
+                if policy:
+                    done = DoneSignal(policy, self._reader(config), route, phrases, config)
                 chosen = _select(logits, done, config)
                 read = [None if phrase is None else legs[phrase] for phrase in chosen]
                 right = sum(leg == true for leg, true in zip(read, route.phrases, strict=True))

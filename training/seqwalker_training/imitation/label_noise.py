@@ -43,9 +43,9 @@ class LabelNoise:
         true = cv2.resize(cv2.dilate(labels, patch), grid, interpolation=cv2.INTER_NEAREST_EXACT)
         spilled, mistaken, missed, echoed, stray = rng.random((5, *grid))
         beside = cv2.dilate(true, np.ones((3, 3), np.uint8))
-        true = np.where((true == 0) & (spilled < SPILLED_PATCH), beside, true).astype(int)
-        seen = np.where(mistaken < self._mistaken[true], self._look_alike[true], true)
-        seen[missed < self._missed[true]] = 0
+        kind = np.where((true == 0) & (spilled < SPILLED_PATCH), beside, true).astype(int)
+        seen = np.where(mistaken < self._mistaken[kind], self._look_alike[kind], kind)
+        seen[missed < self._missed[kind]] = 0
         if seen.any():
             seen = np.where(echoed < ECHOED_PATCH, rng.choice(seen[seen > 0], grid), seen)
         anything = rng.integers(1, len(self._missed), grid)

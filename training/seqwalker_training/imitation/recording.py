@@ -63,7 +63,7 @@ def write_shard(recordings: Sequence[Recording], path: Path) -> None:
     with replacing(path) as scratch, ZipFile(scratch, "w", ZIP_DEFLATED, compresslevel=1) as file:
         for name, array in {"format": FORMAT, "lengths": lengths, **tables}.items():
             with file.open(f"{name}.npy", "w") as entry:
-                np.save(entry, array, allow_pickle=False)
+                np.save(entry, np.asarray(array), allow_pickle=False)
 
 
 def list_shard(path: Path) -> list[Stored]:

@@ -80,14 +80,11 @@ class VelocityBridge(StageNode):
         depth_due, color_due = self._is_due("depth"), self._is_due("color")
         if not (depth_due or color_due):
             return
-        frame, optical = (
-            robot.simulator.observe(),
-            Header(stamp=stamp, frame_id="camera_optical_frame"),
-        )
+        frame = robot.simulator.observe()
+        optical = Header(stamp=stamp, frame_id="camera_optical_frame")
         if depth_due:
-            self._depth.publish(
-                convert.image_to_msg(robot.depth_mm(frame.depth_m), "16UC1", optical)
-            )
+            depth_mm = robot.depth_mm(frame.depth_m)
+            self._depth.publish(convert.image_to_msg(depth_mm, "16UC1", optical))
         if color_due:
             self._info.publish(convert.intrinsics_to_msg(frame.intrinsics, optical))
             self._color.publish(convert.image_to_msg(frame.rgb, "rgb8", optical))

@@ -70,4 +70,5 @@ def _returns(scan: LaserScan) -> Array:
     ranges_m = np.where(ranges_m == -math.inf, scan.range_min, ranges_m)
     angles_rad = scan.angle_min + scan.angle_increment * np.arange(len(ranges_m))
     valid = (ranges_m >= scan.range_min) & (ranges_m <= scan.range_max)
-    return np.column_stack([np.cos(angles_rad), np.sin(angles_rad)])[valid] * ranges_m[valid, None]
+    directions = np.column_stack([np.cos(angles_rad), np.sin(angles_rad)])
+    return np.asarray(directions[valid] * ranges_m[valid, None])

@@ -16,11 +16,8 @@ class Keeper:
         named = node.setting("map_folder", "")
         self._own = Path(named).expanduser().resolve() if named else None
         self.frame = node.setting("frame", "map")
-        self._whose = (
-            config,
-            scene_name(node.setting("scene", HOME), config.scene.folder),
-            self.frame,
-        )
+        scene = scene_name(node.setting("scene", HOME), config.scene.folder)
+        self._whose = config, scene, self.frame
         self.unsaved = False
         """Whether anything has been mapped since the map was last in its own folder."""
         self._is_own = self._own is not None
@@ -31,11 +28,9 @@ class Keeper:
 
     def load(self, named: str = "") -> tuple[HomeMap, Pose | None]:
         """Also returns where in it the robot is, if the robot's own poses cannot say."""
-        folder, pose = self._folder(named), None
-        home = load_map(folder, *self._whose)
-        if restarts(self.frame) and not (
-            pose := parse_start(self._node.setting("initial_pose", ""))
-        ):
+        folder, stated = self._folder(named), self._node.setting("initial_pose", "")
+        home, pose = load_map(folder, *self._whose), None
+        if restarts(self.frame) and not (pose := parse_start(stated)):
             raise InputError(
                 f"map {folder} is in {self.frame}, which starts anew with the robot: "
                 "set initial_pose to the X,Y,YAW_DEG at which the robot stands in it"

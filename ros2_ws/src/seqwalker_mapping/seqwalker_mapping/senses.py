@@ -34,7 +34,8 @@ class Senses:
 
     def stand_at(self, pose: Pose | None) -> None:
         """Say where in the map the robot is now. With None, poses are in the map's own frame."""
-        self._stated, self._origin = pose, None
+        self._stated = pose
+        self._origin: Pose | None = None
 
     def frame(self, sight: msg.Sight, frame_id: str) -> Frame | None:
         """None until all of it has come. Its colour is the newest, which is only for show."""
@@ -58,18 +59,13 @@ class Senses:
         self._poses.in_frame(frame_id, LATEST)
         info = self._infos.newest
         mount = self._poses.mount(info.header.frame_id, LATEST) if info else None
-        if mount is not None and (turns := quarter_turns(mount)) != quarter_turns(
-            camera_to_base(camera)
-        ):
-            raise InputError(
-                f"by TF the camera is rolled: set camera.roll_deg to {ROLLS_DEG[turns]}"
-            )
+        if mount is not None and quarter_turns(mount) != quarter_turns(camera_to_base(camera)):
+            roll_deg = ROLLS_DEG[quarter_turns(mount)]
+            raise InputError(f"by TF the camera is rolled: set camera.roll_deg to {roll_deg}")
 
     def _on_odometry(self) -> None:
         if self._stated:
             odometry = convert.pose_from_msg(self._poses.newest.pose.pose)
-            self._origin, self._stated = (
-                self._stated.compose(odometry.relative(Pose(0, 0, 0))),
-                None,
-            )
+            self._origin = self._stated.compose(odometry.relative(Pose(0, 0, 0)))
+            self._stated = None
         self._on_message()

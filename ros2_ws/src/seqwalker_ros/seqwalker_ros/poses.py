@@ -32,7 +32,8 @@ class Poses:
         self.newest: Any = None
         """The last odometry message."""
         self._node, self._on_odometry = node, on_odometry
-        self._track, self._tf = Track(""), _listen(node) if uses_tf(node) else None
+        self._track = Track("")
+        self._tf: Any = _listen(node) if uses_tf(node) else None
         node.create_subscription(Odometry, "odom", node.while_active(self._add), qos.SENSOR)
 
     def odometry(self, at_ns: int) -> Pose | None:
@@ -68,16 +69,14 @@ class Poses:
         import tf2_ros
 
         try:
-            move = self._tf.buffer.lookup_transform(
-                parent, child, Time(nanoseconds=at_ns)
-            ).transform
+            found = self._tf.buffer.lookup_transform(parent, child, Time(nanoseconds=at_ns))
         except tf2_ros.ExtrapolationException:
             return None
         except tf2_ros.TransformException as error:
             raise InputError(
                 f"TF does not lead from {parent} to {child}: {cause(error)}"
             ) from error
-        return matrix(numbers(move.translation, move.rotation))
+        return matrix(numbers(found.transform.translation, found.transform.rotation))
 
 
 def _listen(node: StageNode) -> Any:
