@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterable
+from difflib import get_close_matches
 from pathlib import Path
 from typing import Annotated, Any, Literal, Self
 
@@ -13,6 +14,7 @@ from pydantic import (
     Field,
     PositiveFloat,
     PositiveInt,
+    ValidationError,
     field_validator,
     model_validator,
 )
@@ -362,13 +364,24 @@ def load_config(name_or_file: str = "default", overrides: Iterable[str] = ()) ->
         values = yaml.safe_load(path.read_bytes()) or {}
         Config.model_validate(values)
     except (OSError, yaml.YAMLError, ValueError) as error:
-        raise InputError(f"config {name_or_file}: {cause(error)}") from error
+        raise InputError(f"config {name_or_file}: {_explain(error)}") from error
     try:
         for override in overrides:
             _override(values, override)
         return Config.model_validate(values)
     except (yaml.YAMLError, ValueError) as error:
-        raise InputError(f"setting {cause(error)}") from error
+        raise InputError(f"setting {_explain(error)}") from error
+
+
+def _explain(error: Exception) -> str:
+    """An unknown key gets the valid one that is most like it."""
+    if not (isinstance(error, ValidationError) and error.errors()[0]["type"] == "extra_forbidden"):
+        return cause(error)
+    typed, keys = ".".join(map(str, error.errors()[0]["loc"])).lower(), [*Config().flat()]
+    # One that lacks its group, or is in the wrong one, is known by its own name.
+    same = [key for key in keys if key.endswith(f".{typed.rpartition('.')[2]}")]
+    (nearest,) = get_close_matches(typed, same or [*keys, *Config.model_fields], 1, 0)
+    return f"{cause(error)}; the nearest is {nearest}"
 
 
 def _override(values: dict[str, Any], override: str) -> None:

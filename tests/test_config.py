@@ -41,3 +41,19 @@ def test_a_broken_file_is_named_with_its_fault(tmp_path, text, cause):
 def test_a_bad_override_is_refused(override):
     with pytest.raises(InputError, match="setting"):
         load_config(overrides=[override])
+
+
+@pytest.mark.parametrize(
+    ("typed", "meant"),
+    [
+        ("robot.radius", "robot.radius_m"),
+        ("Robot.Radius_M", "robot"),
+        ("robot.Radius_M", "robot.radius_m"),
+        ("pitch_deg", "camera.pitch_deg"),
+        ("robot.speed_m_s", "base.speed_m_s"),
+        ("agnet", "agent"),
+    ],
+)
+def test_an_unknown_key_names_the_nearest_valid_one(typed, meant):
+    with pytest.raises(InputError, match=f"unknown key; the nearest is {meant}$"):
+        load_config(overrides=[f"{typed}=1"])

@@ -2,6 +2,7 @@
 
 import math
 from contextlib import contextmanager
+from dataclasses import replace
 from itertools import count
 
 import numpy as np
@@ -10,11 +11,12 @@ from builtin_interfaces.msg import Time
 from diagnostic_msgs.msg import DiagnosticArray
 from graph_calls import call, latest
 from nav_msgs.msg import OccupancyGrid, Odometry
-from sensor_msgs.msg import CameraInfo, Image
+from sensor_msgs.msg import CameraInfo, CompressedImage, Image
 from seqwalker_interfaces import msg
 from std_msgs.msg import Header
 from std_srvs.srv import Trigger
 
+from drivers import compressed
 from scenes import room
 from seqwalker.geometry import Pose
 from seqwalker.mapping.stage import NO_LABELS
@@ -31,9 +33,11 @@ MOUNTS = {
     "tilted": {"camera.position_m": [0.0, 0.0, 1.2], "camera.pitch_deg": 25.0},
     "rolled": {"camera.roll_deg": 90.0},
 }
+ORIGIN = Pose(0, 0, 0)
 WALL = {(20, y) for y in range(-5, 6)}
 """In cells: the metre straight ahead, 2 m away."""
-KINDS = {"color": Image, "depth": Image, "camera_info": CameraInfo, "odom": Odometry}
+KINDS = {"color": CompressedImage, "depth": Image, "camera_info": CameraInfo, "odom": Odometry}
+TOPICS = SENSOR_TOPICS | {"color": "/camera/color/image_raw/compressed"}
 
 
 class Drivers:
@@ -41,7 +45,7 @@ class Drivers:
         self.client, self.frame, node = client, frame, client.node
         self._seconds, self._mapped, self.problems = count(1), set(), set()
         self._topics = {
-            name: node.create_publisher(kind, SENSOR_TOPICS[name], qos.LIVE)
+            name: node.create_publisher(kind, TOPICS[name], qos.LIVE)
             for name, kind in KINDS.items()
         }
         self._sights = node.create_publisher(msg.Sight, "sight", qos.LATEST)
@@ -52,11 +56,14 @@ class Drivers:
         """Again and again, as a driver does. By default, until it has been mapped."""
         second, frame = next(self._seconds), self.frame
         header = Header(stamp=Time(sec=second), frame_id="optical")
+        jpeg = compressed(frame.rgb, "jpeg")
         messages = {
-            "color": convert.image_to_msg(frame.rgb, "rgb8", header),
+            "color": CompressedImage(
+                header=header, format=jpeg.format, data=convert.packed(jpeg.data)
+            ),
             "depth": convert.image_to_msg(pixels, encoding, header),
             "camera_info": convert.intrinsics_to_msg(frame.intrinsics, header),
-            "odom": convert.odometry_to_msg(frame.pose, header.stamp, "map"),
+            "odom": convert.odometry_to_msg(ORIGIN, header.stamp, "odom"),
         }
         sight = msg.Sight(frame=header.stamp, sight=pack(Sight(NO_LABELS)))
         sight.id = msg.StepId(instruction=msg.StepId.NO_INSTRUCTION, step=second)
@@ -87,13 +94,16 @@ class Drivers:
 @pytest.fixture
 def drivers(start_graph, tmp_path):
     @contextmanager
-    def started(mount):
+    def started(mount, standing_at=ORIGIN, **parameters):
+        """Odometry reads zero, wherever the robot stands."""
         settings = [f"{name}={value}" for name, value in mount.items()]
         simulator, _ = room(tmp_path, *settings, partition=((2, -3, 0), (2.2, 3, 2.5)))
-        simulator.reset(Pose(0, 0, 0))
+        simulator.reset(standing_at)
 
         def only_mapping(graph):
-            return [node for node in graph if node.name == "mapping"]
+            (node,) = (node for node in graph if node.name == "mapping")
+            own = node.parameters | parameters | {"frame": "odom"}
+            return [replace(node, parameters=own, remappings=TOPICS)]
 
         with start_graph({}, mount, only_mapping) as (client, _):
             yield Drivers(client, simulator.observe())
@@ -118,4 +128,17 @@ def test_invalid_depth_clears_nothing_and_colour_as_depth_is_refused_by_name(dri
         for invalid in (0, math.nan, math.inf, -math.inf):
             robot.send(np.full_like(robot.frame.depth_m, invalid), "32FC1")
         robot.send(robot.frame.rgb, "rgb8", until=lambda: refusal in robot.problems)
+        assert robot.wall() == WALL
+
+
+def test_a_map_is_saved_on_a_timer_and_goes_on_from_a_stated_pose(drivers, tmp_path):
+    kept = {"map_folder": str(tmp_path / "home"), "save_period_s": 0.5}
+    with drivers({}, **kept) as robot:
+        robot.send(robot.frame.depth_m, "32FC1")
+        assert robot.client.spin_until((tmp_path / "home/map.safetensors").exists, 30)
+    with drivers({}, **kept) as robot:
+        assert robot.client.spin_until(lambda: "set initial_pose" in str(robot.problems), 60)
+    with drivers({}, Pose(-1, 0.5, math.radians(-20)), initial_pose="-1,0.5,-20", **kept) as robot:
+        assert robot.wall() == WALL
+        robot.send(robot.frame.depth_m, "32FC1")
         assert robot.wall() == WALL
