@@ -18,7 +18,7 @@ COMMAND = Path(sys.executable).with_name("seqwalker")
 FAST = ["--set", "perception.labels=simulator"]
 GO = "Go to the sofa."
 LEARNED = ["--agent", "learned"]
-STEP_KEYS = {"pose", "z", "action", "phrase", "task", "mode", "collided", "seconds"}
+STEP_KEYS = {"pose", "z", "action", "phrase", "task", "cause", "mode", "collided", "seconds"}
 
 
 def seqwalker(*arguments, cwd=None, text="", **environment):

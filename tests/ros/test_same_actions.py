@@ -43,6 +43,7 @@ def driven_alike(start_graph, settings, scene, pose, instruction):
     return direct
 
 
+@pytest.mark.slow
 def test_the_learned_agent_takes_the_same_actions(start_graph):
     episode = min(generate_episodes("val", 5, (1, 1), seed=0), key=lambda e: len(e.reference_path))
     run = driven_alike(start_graph, SHIPPED, episode.scene, episode.start, episode.instruction)
