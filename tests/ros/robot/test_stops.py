@@ -46,6 +46,7 @@ class TestAGraphThatGoesOn:
     @pytest.fixture
     def bench(self, running):
         reset(running.client, running.scene, START)
+        running.wait(0.5)  # For the last scene's images to pass.
         for name in ("DEACTIVATE", "CLEANUP", "CONFIGURE", "ACTIVATE"):  # The base forgets.
             change_state(running.client, "base", getattr(Transition, f"TRANSITION_{name}"))
         running.wait(1)
@@ -110,9 +111,9 @@ class TestAGraphThatGoesOn:
     ):
         reset(bench.client, write_glb(tmp_path / "a.glb", ROOM | boxes), "-0.5,0,0")
         bench.wait(0.5)
+        assert set(bench.push_forward(14)) == {"", f"{cause} ahead"}
         bench.client.send("Go forward 3 metres.")
         assert ending(bench) == "blocked: there is no room to go 3 m ahead"
-        assert bench.push_forward(14)[-2:] == [f"{cause} ahead"] * 2
         assert 1.3 < bench.poses[-1].x < 2 - 0.18
 
     def test_slow_inference_causes_no_overshoot_and_does_not_delay_a_cancel(self, bench):
