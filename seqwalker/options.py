@@ -37,6 +37,11 @@ def parse_start(text: str) -> Pose | None:
     return Pose(x, y, 0, *z).turned(math.radians(yaw_deg))
 
 
+def namespace_prefix(namespace: str) -> str:
+    """A robot's namespace as it leads a ROS name: `/rover`, or nothing."""
+    return f"/{namespace.strip('/')}".rstrip("/")
+
+
 def restarts(frame: str) -> bool:
     """Whether a frame is odometry's (REP 105), which begins anew wherever the robot boots."""
     return frame.endswith("odom")

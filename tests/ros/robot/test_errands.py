@@ -49,4 +49,3 @@ def test_three_tasks_on_cmd_vel_alone(start_graph, robot):
     path = iter(bench.poses[::10])
     assert all(any(near(kind, pose) for pose in path) for kind in STOPS)
     assert near(STOPS[-1], bench.poses[-1])
-    print(f"{robot}: {bench.now_s:.0f} simulated seconds")

@@ -1,17 +1,14 @@
 """A simulator as a robot: camera and odometry topics out, actions in, in lockstep."""
 
-from contextlib import ExitStack, closing
-
 from nav_msgs.msg import Odometry
 from sensor_msgs.msg import CameraInfo, Image
 from seqwalker_interfaces import msg
 from seqwalker_interfaces.srv import ExpertAction, ResetSimulator
 from std_msgs.msg import Header
 
+from habitat_bridge.scene_holder import SceneHolder
 from seqwalker.errors import InputError
 from seqwalker.options import DEFAULT_SCENE, parse_start
-from seqwalker.sim.opening import open_simulator
-from seqwalker.sim.protocol import Simulator
 from seqwalker_ros import convert, qos
 from seqwalker_ros.node import StageNode, spin
 
@@ -22,7 +19,7 @@ IDLE_PERIOD_S = 0.5
 class BridgeNode(StageNode):
     def __init__(self) -> None:
         super().__init__("bridge")
-        self._opened = ExitStack()
+        self._scene = SceneHolder()
 
     def load(self) -> None:
         self._reset(self.setting("scene", DEFAULT_SCENE), self.setting("start", ""))
@@ -44,12 +41,7 @@ class BridgeNode(StageNode):
         """If it fails, the old scene stays."""
         pose = parse_start(start)
         if scene:
-            with ExitStack() as opening:
-                simulator = opening.enter_context(closing(open_simulator(scene, self.config)))
-                simulator.reset(pose)
-                self._opened.close()
-                self._opened = opening.pop_all()
-            self._simulator: Simulator = simulator
+            self._simulator = self._scene.open(scene, pose, self.config)
         else:
             self._simulator.reset(pose)
         self._frame = self._simulator.observe()

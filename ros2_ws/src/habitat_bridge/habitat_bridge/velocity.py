@@ -1,7 +1,5 @@
 """A simulator as a real robot's drivers: it takes `cmd_vel`, and keeps the simulated time."""
 
-from contextlib import ExitStack, closing
-
 from geometry_msgs.msg import PoseStamped, Twist, TwistStamped
 from nav_msgs.msg import Odometry
 from rclpy.time import Time
@@ -10,12 +8,10 @@ from sensor_msgs.msg import CameraInfo, Image
 from seqwalker_interfaces.srv import ResetSimulator
 from std_msgs.msg import Header
 
+from habitat_bridge.scene_holder import SceneHolder
 from seqwalker.errors import InputError
-from seqwalker.geometry import Pose
 from seqwalker.motion.follower import Velocity
 from seqwalker.options import DEFAULT_SCENE, parse_start
-from seqwalker.sim.opening import open_simulator
-from seqwalker.sim.protocol import Simulator
 from seqwalker.sim.wheeled import WheeledRobot
 from seqwalker_ros import convert, qos
 from seqwalker_ros.node import StageNode, spin
@@ -30,11 +26,11 @@ class VelocityBridge(StageNode):
 
     def __init__(self) -> None:
         super().__init__("bridge")
-        self._opened, self._ticks = ExitStack(), TICKS_A_SECOND
+        self._scene, self._ticks = SceneHolder(), TICKS_A_SECOND
 
     def load(self) -> None:
         scene, start = self.setting("scene", DEFAULT_SCENE), self.setting("start", "")
-        self._robot = WheeledRobot(self._open(scene, parse_start(start)))
+        self._robot = WheeledRobot(self._scene.open(scene, parse_start(start), self.config))
 
     def connect(self) -> None:
         self._clocks = self.create_publisher(Clock, "/clock", qos.LIVE)
@@ -50,15 +46,6 @@ class VelocityBridge(StageNode):
         self.create_service(ResetSimulator, "~/reset", self._on_reset)
         period_s = 1 / TICKS_A_SECOND / self.setting("real_time_factor", 1.0)
         self.create_timer(period_s, self.while_active(self._tick), clock=self.wall_clock)
-
-    def _open(self, scene: str, start: Pose | None) -> Simulator:
-        """If it fails, the old scene stays."""
-        with ExitStack() as opening:
-            simulator = opening.enter_context(closing(open_simulator(scene, self.config)))
-            simulator.reset(start)
-            self._opened.close()
-            self._opened = opening.pop_all()
-        return simulator
 
     def _on_command(self, command: Twist | TwistStamped) -> None:
         twist = getattr(command, "twist", command)
@@ -103,7 +90,7 @@ class VelocityBridge(StageNode):
         try:
             start = parse_start(request.start) or robot.simulator.pose
             if request.scene:
-                robot.simulator = self._open(request.scene, start)
+                robot.simulator = self._scene.open(request.scene, start, self.config)
             robot.simulator.reset(start)
         except InputError as error:
             return ResetSimulator.Response(success=False, message=str(error))

@@ -9,7 +9,7 @@ import yaml
 from ament_index_python.packages import get_package_share_directory
 
 from seqwalker.errors import InputError
-from seqwalker.options import DEFAULT_SCENE, SENSOR_TOPICS, AgentName
+from seqwalker.options import DEFAULT_SCENE, SENSOR_TOPICS, AgentName, namespace_prefix
 
 Arguments = dict[str, tuple[str, str]]
 """Each launch argument's default and description."""
@@ -78,7 +78,7 @@ def robot_graph(given: Mapping[str, str]) -> list[NodeSpec]:
     presets = {path.stem: path for path in (_config_folder() / "robots").glob("*.yaml")}
     if not (preset := presets.get(robot := value["robot"])):
         raise InputError(f"there is no robot {robot!r}; there are {', '.join(sorted(presets))}")
-    prefix = f"/{value['namespace'].strip('/')}".rstrip("/")
+    prefix = namespace_prefix(value["namespace"])
     topics = TOPICS | yaml.safe_load(preset.read_bytes())["topics"]["ros__parameters"]
     topics |= {"/tf": "/tf", "/tf_static": "/tf_static"}
     remappings = {name: value.get(name) or prefix + topic for name, topic in topics.items()}

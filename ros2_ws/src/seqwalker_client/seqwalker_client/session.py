@@ -8,6 +8,7 @@ from rclpy.exceptions import InvalidNamespaceException
 from rclpy.signals import SignalHandlerOptions
 
 from seqwalker.errors import InputError
+from seqwalker.options import namespace_prefix
 from seqwalker_client.client import Client
 
 
@@ -16,7 +17,7 @@ def session(robot_namespace: str) -> Iterator[Client]:
     # rclpy's own handler would close the connection before Ctrl-C could send a cancel.
     rclpy.init(args=[], signal_handler_options=SignalHandlerOptions.NO)
     try:
-        with closing(Client(f"/{robot_namespace.strip('/')}".rstrip("/") + "/seqwalker")) as client:
+        with closing(Client(namespace_prefix(robot_namespace) + "/seqwalker")) as client:
             yield client
     except InvalidNamespaceException as error:
         raise InputError(f"{robot_namespace!r} is no ROS namespace") from error

@@ -1,0 +1,22 @@
+"""The one scene that a bridge has open."""
+
+from contextlib import ExitStack, closing
+
+from seqwalker.config import Config
+from seqwalker.geometry import Pose
+from seqwalker.sim.opening import open_simulator
+from seqwalker.sim.protocol import Simulator
+
+
+class SceneHolder:
+    def __init__(self) -> None:
+        self._opened = ExitStack()
+
+    def open(self, scene: str, start: Pose | None, config: Config) -> Simulator:
+        """Closes the old scene. If it fails, the old scene stays."""
+        with ExitStack() as opening:
+            simulator = opening.enter_context(closing(open_simulator(scene, config)))
+            simulator.reset(start)
+            self._opened.close()
+            self._opened = opening.pop_all()
+        return simulator
