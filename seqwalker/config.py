@@ -108,7 +108,7 @@ class PerceptionConfig(Settings):
     image_text_model: str = "google/siglip2-base-patch16-224"
     """A SigLIP (1 or 2) name or folder for transformers, or `open_clip:ARCHITECTURE/WEIGHTS`."""
     language_model: str = "HuggingFaceTB/SmolLM2-135M-Instruct"
-    precision: Literal["auto", "float32", "bfloat16"] = "auto"
+    precision: Literal["auto", "float32", "bfloat16", "int8"] = "auto"
     """Of the vision pass. Emulated bfloat16 is ten times slower, so `auto` asks the hardware."""
     selector: Literal["ordered", "entropy", "maximum", "whole"] = "ordered"
     entropy_threshold_bits: NonNegative = 0.65
