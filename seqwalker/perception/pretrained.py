@@ -10,7 +10,8 @@ from huggingface_hub.utils.tqdm import enable_progress_bars
 from seqwalker.config import PerceptionConfig
 from seqwalker.errors import InputError, cause, one_line_errors
 
-MODEL_FILES = ["*.json", "*.safetensors", "*.model", "*.txt", "*.jinja"]
+MODEL_FILES = ["*config.json", "*token*.json", "*vocab*", "*.txt", "*.model", "chat_template.*"]
+MODEL_FILES += ["*.safetensors", "*.index.json"]
 LAST_FILES = "model.safetensors", "model.safetensors.index.json"
 """The weights, or the list of their shards. They are fetched last, so they mark a whole model."""
 
@@ -39,7 +40,7 @@ def _cached(name: str) -> Path | None:
 
 
 def _download(name: str) -> Path:
-    """File by file: `snapshot_download` keeps no order, and needs a listing that mirrors lack."""
+    """File by file: `snapshot_download` keeps no order, and uses a listing that mirrors may lack."""
     files = [one.rfilename for one in model_info(name).siblings or () if "/" not in one.rfilename]
     wanted = [file for file in files if any(fnmatch(file, pattern) for pattern in MODEL_FILES)]
     if not set(wanted) & set(LAST_FILES):
