@@ -7,22 +7,24 @@ import open_clip
 import pytest
 import torch
 from safetensors.torch import save_file
-from transformers import AutoTokenizer, Qwen2Config, Qwen2Model
+from transformers import AutoTokenizer, Qwen2Config, Qwen2Model, SiglipVisionModel
 
 from scenes import facing_the_sofa
 from seqwalker.config import load_config
 from seqwalker.errors import InputError
 from seqwalker.messages import StepRequest
 from seqwalker.perception.encoder import InstructionEncoder
-from seqwalker.perception.image_text import to_pixels, vision_dtype
+from seqwalker.perception.image_text import to_pixels, unit, vision_dtype
 from seqwalker.perception.labels import PatchLabeller
-from seqwalker.perception.packed import PackedLinear, pack_linears
+from seqwalker.perception.packed import LinearGelu
 from seqwalker.perception.pretrained import model_folder
 from seqwalker.perception.siglip import HALF, Siglip
 from seqwalker.perception.stage import Perception, load_image_text_model
+from seqwalker.perception.tuning import tune_linears
 from seqwalker.sim.mesh import MeshSimulator, load_scene
 
 PHRASES = ["Go to the toilet.", "Stop by the sofa.", "Find the refrigerator."]
+IMAGE_TEXT_MODEL = load_config().perception.image_text_model
 LANGUAGE_MODEL = load_config().perception.language_model
 
 
@@ -62,36 +64,41 @@ def test_patch_labels_fall_on_the_thing(siglip, sofa_view, labelled):
     assert (predicted & true).sum() >= max(8, 0.6 * predicted.sum())
 
 
-def test_a_patch_is_its_token_through_the_pooling_head(sofa_view):
-    exact = Siglip(load_config().perception.image_text_model, "cpu", torch.float32)
+@pytest.fixture(scope="module")
+def reference(sofa_view):
+    """Transformers' own model in float32: the image's vector, and each token pooled alone."""
+    model = SiglipVisionModel.from_pretrained(model_folder(IMAGE_TEXT_MODEL))
     with torch.inference_mode():
-        tokens = exact._vision(to_pixels(sofa_view.rgb, 224, HALF, HALF).float()).last_hidden_state
-        pooled = torch.nn.functional.normalize(exact._vision.head(tokens[0, :, None]), dim=1)
-    patches = exact.embed_image(sofa_view.rgb).patches
-    assert patches.reshape(196, -1) == pytest.approx(pooled.numpy(), abs=1e-4)
+        output = model(to_pixels(sofa_view.rgb, 224, HALF, HALF).float())
+        return unit(output.pooler_output[0]), unit(model.head(output.last_hidden_state[0, :, None]))
 
 
-def test_bfloat16_sees_what_float32_does(sofa_view):
-    images = [
-        load_image_text_model(load_config(overrides=[f"perception.precision={precision}"]))
-        .embed_image(sofa_view.rgb)
-        .image
-        for precision in ("float32", "bfloat16")
-    ]
-    assert 0.995 < images[0] @ images[1] < 0.9999999
+@pytest.mark.parametrize(
+    ("precision", "least"), [("float32", 0.999999), ("bfloat16", 0.995), ("int8", 0.995)]
+)
+def test_each_precision_sees_what_the_plain_model_does(sofa_view, reference, precision, least):
+    model = load_image_text_model(load_config(overrides=[f"perception.precision={precision}"]))
+    view, (image, patches) = model.embed_image(sofa_view.rgb), reference
+    assert view.image @ image > least
+    assert (view.patches.reshape(patches.shape) * patches).sum(axis=1).mean() > least
 
 
-def test_packed_layers_give_what_plain_ones_do():
+@pytest.mark.parametrize(("dtype", "error"), [(torch.float32, 1e-5), (torch.int8, 0.03)])
+def test_tuned_layers_give_what_plain_ones_do_despite_a_huge_channel(dtype, error):
     torch.manual_seed(0)
-    layers = [torch.nn.Linear(24, 40), torch.nn.GELU("tanh"), torch.nn.Linear(40, 8, bias=False)]
-    model, x = torch.nn.Sequential(*layers), torch.randn(2, 5, 24)
-    with torch.inference_mode():
+    model = torch.nn.Sequential(LinearGelu(128, 192), torch.nn.Linear(192, 8))
+    x = torch.randn(2, 5, 128)
+    x[..., 3] *= 20
+    with torch.no_grad():
+        model[0].weight[:, 3] /= 20
         plain = model(x)
-        pack_linears(model)
-        torch.testing.assert_close(model(x), plain)
-        if isinstance(model[0], PackedLinear):  # On x86.
-            model[0].absorb_tanh_gelu()
-            torch.testing.assert_close(model[2](model[0](x)), plain)
+        tune_linears(model, dtype, "cpu")
+        assert (model(x) - plain).norm() < error * plain.norm()
+
+
+def test_int8_is_refused_on_a_gpu():
+    with pytest.raises(InputError, match="int8 runs only on an x86 CPU"):
+        tune_linears(torch.nn.Sequential(), torch.int8, "cuda")
 
 
 @pytest.mark.parametrize(("native", "dtype"), [(True, torch.bfloat16), (False, torch.float32)])

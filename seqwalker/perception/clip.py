@@ -8,7 +8,7 @@ import torch
 from seqwalker.errors import InputError, cause
 from seqwalker.geometry import Array
 from seqwalker.perception.image_text import ImageEmbedding, to_pixels, unit
-from seqwalker.perception.packed import pack_linears
+from seqwalker.perception.tuning import float_dtype, tune_linears
 
 
 class OpenClip:
@@ -28,10 +28,10 @@ class OpenClip:
         except Exception as error:  # Download errors share no base class.
             raise InputError(f"model {name} cannot be loaded: {cause(error)}") from error
         self.logit_scale = float(self._model.logit_scale.detach().exp())
-        self._model.visual.to(dtype)
-        self._device, self._dtype = device, dtype
+        self._device, self._dtype = device, float_dtype(dtype)
+        self._model.visual.to(self._dtype)
         for block in self._model.visual.transformer.resblocks[1:]:  # It asks the first its dtype.
-            pack_linears(block.mlp)
+            tune_linears(block.mlp, dtype, device)
 
     @torch.inference_mode()
     def embed_texts(self, texts: Sequence[str]) -> Array:

@@ -32,7 +32,7 @@ class ImageTextModel(Protocol):
 
 def vision_dtype(precision: str, device: str) -> torch.dtype:
     if precision != "auto":
-        return torch.bfloat16 if precision == "bfloat16" else torch.float32
+        return {"float32": torch.float32, "bfloat16": torch.bfloat16, "int8": torch.int8}[precision]
     if device == "cuda":
         native = torch.cuda.is_bf16_supported(including_emulation=False)
     else:

@@ -11,30 +11,20 @@ ROWS = 196
 """What the layout is chosen for: an image's patches. Any number of rows works."""
 
 
+class LinearGelu(nn.Linear):
+    """One layer, so that oneDNN can activate the result while it is still in the registers."""
+
+    def forward(self, input: Tensor) -> Tensor:
+        return nn.functional.gelu(super().forward(input), approximate="tanh")
+
+
 class PackedLinear(nn.Module):
     def __init__(self, plain: nn.Linear) -> None:
         super().__init__()
         self._weight = torch.ops.mkldnn._reorder_linear_weight(plain.weight.detach(), ROWS)
-        self._bias = None if plain.bias is None else plain.bias.detach()
-        self._then = "none", ""
-
-    def absorb_tanh_gelu(self) -> None:
-        """Apply the activation too, while the result is still in the registers."""
-        self._then = "gelu", "tanh"
+        self._bias = None if plain.bias is None else plain.bias.detach().clone()
+        self._then = ("gelu", [], "tanh") if isinstance(plain, LinearGelu) else ("none", [], "")
 
     def forward(self, x: Tensor) -> Tensor:
-        name, variant = self._then
-        y: Tensor = torch.ops.mkldnn._linear_pointwise(
-            x, self._weight, self._bias, name, [], variant
-        )
+        y: Tensor = torch.ops.mkldnn._linear_pointwise(x, self._weight, self._bias, *self._then)
         return y
-
-
-def pack_linears(module: nn.Module) -> None:
-    """Replace each that oneDNN can run here. The module can no longer learn, or be moved."""
-    if not torch.backends.cpu.get_cpu_capability().startswith("AVX"):
-        return
-    dtypes = [torch.float32, *[torch.bfloat16] * torch.ops.mkldnn._is_mkldnn_bf16_supported()]
-    for name, layer in list(module.named_modules()):
-        if type(layer) is nn.Linear and layer.weight.is_cpu and layer.weight.dtype in dtypes:
-            module.set_submodule(name, PackedLinear(layer))

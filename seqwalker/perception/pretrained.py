@@ -40,7 +40,7 @@ def _cached(name: str) -> Path | None:
 
 
 def _download(name: str) -> Path:
-    """File by file: `snapshot_download` keeps no order, and uses a listing that mirrors may lack."""
+    """File by file: `snapshot_download` keeps no order, and its listing can fail on a mirror."""
     files = [one.rfilename for one in model_info(name).siblings or () if "/" not in one.rfilename]
     wanted = [file for file in files if any(fnmatch(file, pattern) for pattern in MODEL_FILES)]
     if not set(wanted) & set(LAST_FILES):

@@ -11,8 +11,9 @@ import transformers
 from seqwalker.errors import InputError, cause
 from seqwalker.geometry import Array
 from seqwalker.perception.image_text import ImageEmbedding, to_pixels, unit
-from seqwalker.perception.packed import PackedLinear, pack_linears
 from seqwalker.perception.pretrained import model_folder
+from seqwalker.perception.siglip_tower import SiglipTower
+from seqwalker.perception.tuning import float_dtype, tune_linears
 
 HALF = (0.5, 0.5, 0.5)
 
@@ -25,21 +26,19 @@ class Siglip:
             if kind != "siglip":
                 raise ValueError(f"it is a {kind} model; name a CLIP as open_clip:ARCH/WEIGHTS")
             self._tokenizer: Any = transformers.AutoTokenizer.from_pretrained(folder)
-            model: Any = transformers.SiglipModel.from_pretrained(folder, dtype=torch.float32)
+            model = _mapped(folder)
         except (OSError, ValueError) as error:
             raise InputError(f"model {name} cannot be loaded as SigLIP: {cause(error)}") from error
         self.logit_scale = float(model.logit_scale.detach().exp())
+        self._device, self._dtype = device, float_dtype(dtype)
+        # Text is rare, so its weights stay in the file, of whose word table few pages are read.
         self._text = model.text_model.to(device)
-        self._vision = model.vision_model.to(device, dtype)
-        self._device, self._dtype = device, dtype
-        pack_linears(self._text.encoder)
-        pack_linears(self._vision)
-        for mlp in (layer.mlp for layer in self._vision.encoder.layers):
-            if isinstance(mlp.fc1, PackedLinear) and mlp.config.hidden_act == "gelu_pytorch_tanh":
-                mlp.fc1.absorb_tanh_gelu()
-                mlp.activation_fn = torch.nn.Identity()
-        if device == "cpu":  # On so few tokens, two plain products beat the fused kernel.
-            self._vision.set_attn_implementation("eager")
+        self._vision = SiglipTower(_mapped(folder).vision_model).to(device, self._dtype)
+        tune_linears(self._vision.blocks, dtype, device)
+        tune_linears(self._vision.head, dtype, device)
+        tune_linears(self._vision, self._dtype, device)  # What is left is small.
+        for weights in self._vision.parameters():  # Let go of the file, and of the pages just read.
+            weights.data = weights.data.clone()
 
     @torch.inference_mode()
     def embed_texts(self, texts: Sequence[str]) -> Array:
@@ -57,14 +56,12 @@ class Siglip:
 
     @torch.inference_mode()
     def embed_image(self, rgb: Array) -> ImageEmbedding:
-        config, head = self._vision.config, self._vision.head
-        pixels = to_pixels(rgb, config.image_size, HALF, HALF).to(self._device, self._dtype)
-        output = self._vision(pixels)
-        # Pool each patch alone. Attention over one token is just its value, so skip the rest.
-        attention = head.attention
-        weight, bias = attention.in_proj_weight.chunk(3)[2], attention.in_proj_bias.chunk(3)[2]
-        values = torch.nn.functional.linear(output.last_hidden_state[0], weight, bias)
-        pooled = attention.out_proj(values)
-        patches = pooled + head.mlp(head.layernorm(pooled))
-        side = config.image_size // config.patch_size
-        return ImageEmbedding(unit(output.pooler_output[0]), unit(patches).reshape(side, side, -1))
+        tower = self._vision
+        pixels = to_pixels(rgb, tower.image_px, HALF, HALF)[0].to(self._device, self._dtype)
+        vectors, side = unit(tower(pixels)), tower.image_px // tower.patch_px
+        return ImageEmbedding(vectors[0], vectors[1:].reshape(side, side, -1))
+
+
+def _mapped(folder: str) -> Any:
+    """The weights take memory only as they are read, and keep it while any of them is in use."""
+    return transformers.SiglipModel.from_pretrained(folder, dtype=torch.float32)
