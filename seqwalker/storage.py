@@ -1,28 +1,79 @@
 """What every stored format shares: atomic writes, and refusing what does not fit."""
 
+import fcntl
+import glob
 import os
+import shutil
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Any
 
-from seqwalker.errors import InputError
+from pydantic import TypeAdapter
+from safetensors import SafetensorError
+
+from seqwalker.errors import InputError, SaveError, cause
+
+SCRATCH_SUFFIX = ".saving"
 
 
 @contextmanager
 def replacing(path: Path) -> Iterator[Path]:
     """Yield a scratch path that takes the place of `path` once it is whole and on the disk."""
-    path.parent.mkdir(parents=True, exist_ok=True)
-    scratch = path.with_name(f".{os.getpid()}.{path.name}")
     try:
-        scratch.touch()
-        usual_mode = scratch.stat().st_mode  # safetensors would leave a file for its owner alone.
-        yield scratch
-        scratch.chmod(usual_mode)
-        with scratch.open("rb") as written:
-            os.fsync(written.fileno())
-        scratch.replace(path)
+        path.parent.mkdir(parents=True, exist_ok=True)
+        with _scratch_folder(path) as folder:
+            scratch = folder / path.name
+            scratch.touch()
+            usual_mode = scratch.stat().st_mode  # safetensors would leave it to its owner alone.
+            yield scratch
+            scratch.chmod(usual_mode)
+            _flush(scratch)
+            scratch.replace(path)
+        _flush(path.parent)  # Or a power cut could undo the renaming.
+    except SaveError:
+        raise  # Of another file, saved along with this one.
+    except (OSError, SafetensorError) as error:
+        raise SaveError(f"{path} cannot be saved: {cause(error)}") from error
+
+
+@contextmanager
+def _scratch_folder(path: Path) -> Iterator[Path]:
+    """A folder, since safetensors makes a scratch file of its own beside the one that it writes.
+
+    Every save holds a shared lock on the parent, and a kill releases it. So whoever can have that
+    lock alone knows that any scratch folder there was left by a killed save.
+    """
+    prefix = f".{path.name}."
+    with _opened(path.parent) as parent:
+        with suppress(BlockingIOError):
+            fcntl.flock(parent, fcntl.LOCK_EX | fcntl.LOCK_NB)
+            for left in path.parent.glob(f"{glob.escape(prefix)}*{SCRATCH_SUFFIX}"):
+                shutil.rmtree(left, ignore_errors=True)
+        fcntl.flock(parent, fcntl.LOCK_SH)
+        with TemporaryDirectory(SCRATCH_SUFFIX, prefix, path.parent) as folder:
+            yield Path(folder)
+
+
+def _flush(path: Path) -> None:
+    with _opened(path) as descriptor:
+        os.fsync(descriptor)
+
+
+@contextmanager
+def _opened(path: Path) -> Iterator[int]:
+    """Unlike `open`, this takes a folder."""
+    descriptor = os.open(path, os.O_RDONLY)
+    try:
+        yield descriptor
     finally:
-        scratch.unlink(missing_ok=True)
+        os.close(descriptor)
+
+
+def read_header(file: Any) -> dict[str, Any]:
+    """Of an open safetensors file. Raises `KeyError` or `ValidationError` if it is not ours."""
+    return TypeAdapter(dict[str, Any]).validate_json((file.metadata() or {})["seqwalker"])
 
 
 def require_same(what: str, stored: dict[str, object], wanted: dict[str, object]) -> None:

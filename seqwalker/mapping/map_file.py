@@ -1,27 +1,43 @@
 """A home's map on disk: one safetensors file in the map's folder."""
 
 import json
-from dataclasses import fields
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from operator import attrgetter
 from pathlib import Path
 from typing import Any
 
+import numpy as np
+from pydantic import BaseModel, FiniteFloat, NonNegativeInt
 from safetensors import SafetensorError, safe_open
 from safetensors.numpy import save_file
 
 from seqwalker.config import Config
 from seqwalker.errors import InputError, cause
+from seqwalker.geometry import Array
+from seqwalker.limits import MAP_BYTES, require_file_size, require_size
 from seqwalker.mapping.feature_layer import FeatureLayer
 from seqwalker.mapping.home_map import HomeMap
 from seqwalker.mapping.scene_map import SceneMap
-from seqwalker.storage import replacing, require_same
+from seqwalker.storage import read_header, replacing, require_same
 
 FORMAT = 1
 FILE_NAME = "map.safetensors"
-HEADER = ("first_cell", "floor_m", "frames", "names")
 ARRAYS = ("cells", "votes", "witnesses", "nearness")
 LAYERS = ("things", "areas")
-LAYER_ARRAYS = tuple(field.name for field in fields(FeatureLayer))
+LAYER_ARRAYS = ("keys", "weights", "points", "vectors")
+
+
+class _Floor(BaseModel):
+    first_cell: tuple[int, int]
+    floor_m: FiniteFloat
+    frames: NonNegativeInt
+    names: dict[str, tuple[FiniteFloat, FiniteFloat, FiniteFloat]]
+
+
+class _Header(BaseModel):
+    floors: list[_Floor]
+    current: NonNegativeInt
 
 
 def has_map(folder: Path) -> bool:
@@ -29,49 +45,61 @@ def has_map(folder: Path) -> bool:
 
 
 def save_map(home: HomeMap, folder: Path, config: Config, scene: str, frame: str) -> None:
-    floors = [{name: getattr(floor, name) for name in HEADER} for floor in home.floors]
-    header = {**_identity(config, scene, frame), "floors": floors, "current": home.current}
+    """A map that could not be loaded again never takes the place of one that can."""
+    with _blaming(folder, "saved"):
+        own = _Header.model_validate(home, from_attributes=True)
+    header = _identity(config, scene, frame) | own.model_dump()
+    # safetensors writes an array's memory as it lies, whatever its strides.
     arrays = {
-        f"{number}.{name}": attrgetter(name)(floor)
+        f"{number}.{name}": np.ascontiguousarray(attrgetter(name)(floor))
         for number, floor in enumerate(home.floors)
         for name in (*ARRAYS, *(f"{layer}.{part}" for layer in LAYERS for part in LAYER_ARRAYS))
     }
-    try:
-        with replacing(folder / FILE_NAME) as scratch:
-            save_file(arrays, scratch, {"seqwalker": json.dumps(header)})
-    except (OSError, SafetensorError) as error:
-        raise InputError(f"map {folder} cannot be saved: {cause(error)}") from error
+    with replacing(folder / FILE_NAME) as scratch:
+        save_file(arrays, scratch, {"seqwalker": json.dumps(header)})
+        require_size(scratch.stat().st_size, MAP_BYTES, f"map {folder} cannot be saved: it")
 
 
 def load_map(
     folder: Path, config: Config, scene: str | None = None, frame: str | None = None
 ) -> HomeMap:
     """Refuses, by name, a map of another scene or frame (None is any), or one made another way."""
-    try:
+    with _blaming(folder, "read"):
+        require_file_size(folder / FILE_NAME, MAP_BYTES, "map")
         with safe_open(folder / FILE_NAME, "numpy") as file:
-            header = json.loads((file.metadata() or {})["seqwalker"])
-            whose = scene or header.get("scene"), frame or header.get("frame")
+            header = read_header(file)
+            whose = scene or header["scene"], frame or header["frame"]
             require_same(f"map {folder}", header, _identity(config, *whose))
-            floors = [_floor(file, header, number) for number in range(len(header["floors"]))]
-            return HomeMap(floors, header["current"])
-    except (OSError, SafetensorError, KeyError, json.JSONDecodeError) as error:
-        raise InputError(f"map {folder} cannot be read: {cause(error)}") from error
+            own = _Header.model_validate(header)
+            if own.current >= len(own.floors):
+                raise ValueError(f"it has no floor {own.current}")
+            floors = [_floor(file, n, one, config.map.cell_m) for n, one in enumerate(own.floors)]
+            return HomeMap(floors, own.current)
 
 
-def _floor(file: Any, header: dict[str, Any], number: int) -> SceneMap:
+@contextmanager
+def _blaming(folder: Path, done: str) -> Iterator[None]:
+    try:
+        yield
+    except InputError:
+        raise
+    except (OSError, SafetensorError, KeyError, ValueError) as error:
+        raise InputError(f"map {folder} cannot be {done}: {cause(error)}") from error
+
+
+def _floor(file: Any, number: int, own: _Floor, cell_m: float) -> SceneMap:
     parts = {name: file.get_tensor(f"{number}.{name}") for name in ARRAYS}
+    _require_alike(parts.values(), 2, f"the grids of floor {number}")
     for layer in LAYERS:
-        arrays = (file.get_tensor(f"{number}.{layer}.{part}") for part in LAYER_ARRAYS)
+        arrays = [file.get_tensor(f"{number}.{layer}.{part}") for part in LAYER_ARRAYS]
+        _require_alike(arrays, 1, f"the {layer} of floor {number}")
         parts[layer] = FeatureLayer(*arrays)
-    own = header["floors"][number]
-    return SceneMap(
-        header["map.cell_m"],
-        tuple(own["first_cell"]),
-        floor_m=own["floor_m"],
-        frames=own["frames"],
-        names={name: tuple(point) for name, point in own["names"].items()},
-        **parts,
-    )
+    return SceneMap(cell_m, **dict(own), **parts)
+
+
+def _require_alike(arrays: Iterable[Array], axes: int, what: str) -> None:
+    if len({array.shape[:axes] for array in arrays}) > 1:
+        raise ValueError(f"{what} differ in size")
 
 
 def _identity(config: Config, scene: str, frame: str) -> dict[str, object]:

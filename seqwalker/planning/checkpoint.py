@@ -6,14 +6,16 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from pydantic import ValidationError
 from safetensors import SafetensorError, safe_open
 from safetensors.torch import save_file
 from torch import Tensor
 
 from seqwalker.config import Config
 from seqwalker.errors import InputError, cause
+from seqwalker.limits import CHECKPOINT_BYTES, require_file_size
 from seqwalker.planning.policy import Policy
-from seqwalker.storage import replacing, require_same
+from seqwalker.storage import read_header, replacing, require_same
 
 FORMAT = 1
 SHIPPED = Path(__file__).parents[1] / "weights" / "policy.safetensors"
@@ -24,6 +26,8 @@ BINDING = (
 """How the names begin of the settings that weights cannot outlive a change of."""
 LANGUAGE = "language_model."
 """How the names begin of the tensors that are the language model's."""
+MAX_TOKEN_WIDTH = 32_768
+"""Wider than any language model. The network is built to this width before a weight is read."""
 
 
 class Tuning(NamedTuple):
@@ -53,7 +57,9 @@ def load_policy(config: Config) -> Policy:
     """The config's checkpoint, ready to run. One that does not fit the config is refused."""
     with _opened(config) as (header, file):
         require_same(_name(config), header, _identity(config))
-        policy = Policy(config, header["token_width"])
+        if (width := header["token_width"]) not in range(1, MAX_TOKEN_WIDTH + 1):
+            raise InputError(f"{_name(config)} has token_width={width}, not 1 to {MAX_TOKEN_WIDTH}")
+        policy = Policy(config, width)
         keys = (key for key in file.offset_keys() if not key.startswith(LANGUAGE))
         policy.load_state_dict({key: file.get_tensor(key) for key in keys})
     return policy.to(config.device).eval()
@@ -72,10 +78,12 @@ def load_tuning(config: Config) -> Tuning | None:
 
 @contextmanager
 def _opened(config: Config) -> Iterator[tuple[dict[str, Any], Any]]:
+    path = config.planner.checkpoint or SHIPPED
     try:
-        with safe_open(config.planner.checkpoint or SHIPPED, "torch") as file:
-            yield json.loads((file.metadata() or {})["seqwalker"]), file
-    except (OSError, SafetensorError, KeyError, json.JSONDecodeError, RuntimeError) as error:
+        require_file_size(path, CHECKPOINT_BYTES, "checkpoint")
+        with safe_open(path, "torch") as file:
+            yield read_header(file), file
+    except (OSError, SafetensorError, KeyError, ValidationError, RuntimeError) as error:
         problem = f"cannot be read as a SeqWalker policy: {cause(error)}"
         raise InputError(f"{_name(config)} {problem}") from error
 

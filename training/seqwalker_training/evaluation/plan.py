@@ -9,6 +9,7 @@ from typing import Literal
 
 from seqwalker.config import Config
 from seqwalker.errors import InputError
+from seqwalker.limits import CHECKPOINT_BYTES, require_file_size
 from seqwalker.options import AgentName, BaselineName
 from seqwalker.perception.phrases import cut_phrases
 from seqwalker_training.episode_file import blaming, content_hash, read_episodes, require_goals
@@ -102,5 +103,7 @@ def make_plan(
     if driver == "learned" and (checkpoint := config.planner.checkpoint):
         if not checkpoint.is_file():
             raise InputError(f"checkpoint {checkpoint} is no file")
-        notes["checkpoint_sha256"] = hashlib.sha256(checkpoint.read_bytes()).hexdigest()
+        require_file_size(checkpoint, CHECKPOINT_BYTES, "checkpoint")
+        with checkpoint.open("rb") as file:
+            notes["checkpoint_sha256"] = hashlib.file_digest(file, "sha256").hexdigest()
     return Plan(episode_file, config, driver, maps, episodes, tours, told, notes)

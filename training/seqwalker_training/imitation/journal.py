@@ -19,8 +19,6 @@ class Journal:
     def __init__(self, state: StateFile, learner: Learner, updates_done: int) -> None:
         self._state, self._learner, self._out = state, learner, state.path.parent
         self._saved_s = time.monotonic()
-        for scratch in self._out.glob(".*.safetensors"):  # What a killed run was writing.
-            scratch.unlink()
         # Points that came after the last save are about to be made again.
         self._curves = SummaryWriter(self._out / "curves", purge_step=updates_done + 1)
 

@@ -6,12 +6,13 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from pydantic import ValidationError
 from safetensors import SafetensorError, safe_open
 from safetensors.torch import save_file
 
 from seqwalker.config import Config
 from seqwalker.errors import InputError, cause
-from seqwalker.storage import replacing, require_same
+from seqwalker.storage import read_header, replacing, require_same
 from seqwalker_training.imitation.learn import Learner
 
 FORMAT = 1
@@ -40,7 +41,7 @@ class StateFile:
         if not self.path.exists():
             return None
         with self._opened() as file:
-            header = json.loads((file.metadata() or {})["seqwalker"])
+            header = read_header(file)
             require_same(f"the run in {self.path.parent}", header, self._run)
             return Place(**header["place"])
 
@@ -71,6 +72,6 @@ class StateFile:
         try:
             with safe_open(self.path, "torch") as file:
                 yield file
-        except (SafetensorError, KeyError, json.JSONDecodeError) as error:
+        except (SafetensorError, KeyError, ValidationError) as error:
             problem = f"cannot be resumed: {cause(error)}"
             raise InputError(f"the run in {self.path.parent} {problem}") from error
