@@ -6,7 +6,6 @@ from difflib import get_close_matches
 from pathlib import Path
 from typing import Annotated, Any, Literal, Self
 
-import yaml
 from pydantic import (
     AfterValidator,
     BaseModel,
@@ -20,8 +19,10 @@ from pydantic import (
 )
 
 from seqwalker.errors import InputError, cause
+from seqwalker.limits import YAML_BYTES, require_file_size
 from seqwalker.options import AgentName
 from seqwalker.perception.phrases import Style
+from seqwalker.yaml_text import parse_yaml
 
 NAMED_CONFIGS = Path(__file__).with_name("configs")
 
@@ -360,17 +361,26 @@ def load_config(name_or_file: str = "default", overrides: Iterable[str] = ()) ->
     path = named.get(name_or_file, Path(name_or_file).expanduser())
     if not path.is_file():
         raise InputError(f"config {name_or_file} is no file, nor one of {', '.join(sorted(named))}")
+    require_file_size(path, YAML_BYTES, "config")
     try:
-        values = yaml.safe_load(path.read_bytes()) or {}
+        values = _without_empty_groups(parse_yaml(path.read_bytes()) or {})
         Config.model_validate(values)
-    except (OSError, yaml.YAMLError, ValueError) as error:
+    except (OSError, ValueError) as error:
         raise InputError(f"config {name_or_file}: {_explain(error)}") from error
     try:
         for override in overrides:
             _override(values, override)
         return Config.model_validate(values)
-    except (yaml.YAMLError, ValueError) as error:
+    except ValueError as error:
         raise InputError(f"setting {_explain(error)}") from error
+
+
+def _without_empty_groups(values: Any) -> Any:
+    """To YAML, a group is null once all its lines are commented out."""
+    if not isinstance(values, dict):
+        return values
+    groups = {key.partition(".")[0] for key in Config().flat()}
+    return {key: value for key, value in values.items() if value is not None or key not in groups}
 
 
 def _explain(error: Exception) -> str:
@@ -378,6 +388,9 @@ def _explain(error: Exception) -> str:
     if not (isinstance(error, ValidationError) and error.errors()[0]["type"] == "extra_forbidden"):
         return cause(error)
     typed, keys = ".".join(map(str, error.errors()[0]["loc"])).lower(), [*Config().flat()]
+    if typed in keys and len(error.errors()[0]["loc"]) == 1:
+        group, _, name = typed.partition(".")
+        return f"{cause(error)}; in a file, {name} is indented under {group}"
     # One that lacks its group, or is in the wrong one, is known by its own name.
     same = [key for key in keys if key.endswith(f".{typed.rpartition('.')[2]}")]
     (nearest,) = get_close_matches(typed, same or [*keys, *Config.model_fields], 1, 0)
@@ -392,4 +405,7 @@ def _override(values: dict[str, Any], override: str) -> None:
     target = values.setdefault(group, {}) if group else values
     if not isinstance(target, dict):
         raise ValueError(f"{key}: {group} is not a group")
-    target[name] = yaml.safe_load(value)
+    try:
+        target[name] = parse_yaml(value)
+    except ValueError as error:
+        raise ValueError(f"{key}: {error}") from error

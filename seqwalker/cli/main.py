@@ -1,6 +1,7 @@
 """The commands, and their exit status: 0 done, 1 the robot could not do it, 2 bad input."""
 
 import sys
+from io import TextIOWrapper
 
 import typer
 
@@ -38,6 +39,8 @@ datasets.command()(dataset.stats)
 
 
 def main() -> None:
+    if isinstance(sys.stdout, TextIOWrapper):  # A terminal may lack a letter of the user's text.
+        sys.stdout.reconfigure(errors="backslashreplace")
     with one_line_errors():
         try:
             sys.exit(app(sys.argv[1:] or ["--help"], standalone_mode=False))

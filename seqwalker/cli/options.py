@@ -1,5 +1,7 @@
 """Options that several commands share."""
 
+import json
+import os
 import sys
 from importlib.util import find_spec
 from pathlib import Path
@@ -7,8 +9,8 @@ from typing import Annotated, Literal
 
 import typer
 
-from seqwalker.errors import InputError
-from seqwalker.perception.phrases import MAX_CHARACTERS
+from seqwalker.errors import InputError, cause
+from seqwalker.perception.phrases import MAX_CHARACTERS, TOO_LONG
 
 Instruction = Annotated[
     str, typer.Argument(metavar="TEXT", help="The instruction; - reads standard input.")
@@ -44,7 +46,12 @@ Via = Annotated[
 
 
 def read_text(text: str) -> str:
+    """The argument, or for `-` standard input. Python would let either's bad bytes through."""
+    most = 4 * (MAX_CHARACTERS + 1)  # Each character, and a byte-order mark, may take four bytes.
+    data = sys.stdin.buffer.read(most + 1) if text == "-" else os.fsencode(text)
+    if len(data) > most:
+        raise InputError(TOO_LONG)
     try:
-        return sys.stdin.read(MAX_CHARACTERS + 1) if text == "-" else text
+        return data.decode(json.detect_encoding(data))
     except UnicodeDecodeError as error:
-        raise InputError(f"standard input is not {error.encoding} text") from error
+        raise InputError(f"the instruction is not UTF-8 text: {cause(error)}") from error

@@ -10,7 +10,10 @@ Style = Literal["period", "comma", "conjunction", "none"]
 
 MAX_CHARACTERS = 20_000
 MAX_PHRASES = 200
+TOO_LONG = f"the instruction is over the limit of {MAX_CHARACTERS:,} characters"
 
+_ESCAPE = re.compile(r"\x1b\[[0-?]*[ -/]*[@-~]|\x1b\][^\a\x1b]*(?:\a|\x1b\\)")
+"""A terminal's colours, titles and links, which come along with text that is piped or pasted."""
 _INLINE_NUMBER = re.compile(r"(?<![^ .,;:])\(?(\d{1,3})[.)](?!\d) ?")
 _ABBREVIATION = re.compile(
     r"(?<![\w'’])(?:(?P<initials>(?:[a-z]\.){2,}|(?:etc|ft)\.)|t\.v|(?:approx|dr|mrs?|ms|st|vs)\.)"
@@ -51,7 +54,7 @@ def cut_phrases(text: str, style: Style = "period") -> list[str]:
     there too, and again at their own marks. `none` keeps the instruction whole.
     """
     if len(text) > MAX_CHARACTERS:
-        raise InputError(f"the instruction is over the limit of {MAX_CHARACTERS:,} characters")
+        raise InputError(TOO_LONG)
     phrases = [sentence for item in _items(text) for sentence in _sentences(item)]
     if style in _CLAUSE:
         phrases = [clause for phrase in phrases for clause in _CLAUSE[style].split(phrase)]
@@ -67,7 +70,7 @@ def cut_phrases(text: str, style: Style = "period") -> list[str]:
 
 def _visible(text: str) -> str:
     """Drop byte-order marks, terminal escapes and the like."""
-    hidden = ("Cc", "Cf", "Cs")
+    hidden, text = ("Cc", "Cf", "Cs"), _ESCAPE.sub("", text)
     return "".join(c for c in text if c.isspace() or unicodedata.category(c) not in hidden)
 
 

@@ -8,7 +8,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Annotated, Literal, Self
 
-from pydantic import BaseModel, Field, model_validator
+from pydantic import Field, model_validator
 
 from seqwalker.errors import InputError
 from seqwalker_training.episodes import SUCCESS_M, Episode, Leg
@@ -20,24 +20,24 @@ from seqwalker_training.habitat_frame import (
     to_route,
     to_vector,
 )
-from seqwalker_training.json_file import Id, read_json, read_text, write_json
+from seqwalker_training.json_file import Id, Record, read_json, read_text, write_json
 
 
-class _Goal(BaseModel):
+class _Goal(Record):
     position: Vector
     radius: Annotated[float, Field(gt=0, allow_inf_nan=False)] | None = None
 
 
-class _Instruction(BaseModel):
+class _Instruction(Record):
     instruction_text: str
 
 
-class _Info(BaseModel):
+class _Info(Record):
     geodesic_distance: float | None = None
     """Habitat gives infinity where no path leads."""
 
 
-class _Phrase(BaseModel):
+class _Phrase(Record):
     text: str
     end_position: Vector
     end_rotation: Quaternion
@@ -56,7 +56,7 @@ class _Phrase(BaseModel):
         return Leg(self.text, to_pose(self.end_position, self.end_rotation), self.turn_only)
 
 
-class _Episode(BaseModel):
+class _Episode(Record):
     """A field that is None is not written. The fields' order is part of a file's hash."""
 
     episode_id: Id
@@ -135,9 +135,9 @@ class _Episode(BaseModel):
         )
 
 
-class _File(BaseModel):
+class _File(Record):
     format: Literal[1] = 1
-    episodes: Annotated[list[_Episode], Field(min_length=1)]
+    episodes: Annotated[list[_Episode], Field(min_length=1, fail_fast=True)]
 
 
 def write_episodes(episodes: Sequence[Episode], path: Path) -> None:

@@ -5,17 +5,17 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Annotated
 
-from pydantic import BaseModel, Field
+from pydantic import Field
 
 from seqwalker.errors import InputError
 from seqwalker_training.episodes import Episode, Route
 from seqwalker_training.habitat_frame import Vector, to_route
-from seqwalker_training.json_file import read_json
+from seqwalker_training.json_file import Record, read_json
 
-_Vectors = Annotated[list[Vector], Field(min_length=1)]
+_Vectors = Annotated[list[Vector], Field(min_length=1, fail_fast=True)]
 
 
-class _Reference(BaseModel):
+class _Reference(Record):
     locations: _Vectors
 
 

@@ -1,6 +1,7 @@
 """Tour files, in IVLN's layout: `{split: {scene: [[episode_id, ...], ...]}}`."""
 
 import json
+import re
 from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 
@@ -14,7 +15,7 @@ Tour = Sequence[Episode]
 
 def split_of(episode_file: Path) -> str:
     """VLN-CE names a file for its split, as in `val_unseen.json.gz`."""
-    return episode_file.name.removesuffix(".gz").removesuffix(".json")
+    return re.sub(r"(?i)(\.json)?(\.gz)?$", "", episode_file.name)
 
 
 def read_tours(path: Path, episodes: Mapping[str, Episode], split: str) -> list[Tour]:

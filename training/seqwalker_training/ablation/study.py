@@ -5,12 +5,13 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Annotated, Literal, Self
 
-import yaml
 from pydantic import Field, JsonValue, model_validator
 
 from seqwalker.config import Config, Settings, load_config
 from seqwalker.errors import InputError, cause
+from seqwalker.limits import YAML_BYTES, require_file_size
 from seqwalker.options import AgentName, BaselineName
+from seqwalker.yaml_text import parse_yaml
 
 PAPERS_TABLES = Path(__file__).with_name("study.yaml")
 
@@ -20,7 +21,7 @@ Measure = Literal["driving", "routes"]
 
 
 class Condition(Settings):
-    agent: AgentName | BaselineName = "learned"
+    agent: Literal[AgentName, BaselineName] = "learned"
     config: str | None = None
     """A config to take in the place of the command's."""
     keep: tuple[str, ...] = ()
@@ -71,9 +72,12 @@ class Study(Settings):
 
     @classmethod
     def read(cls, path: Path) -> Self:
+        if not path.is_file():
+            raise InputError(f"study {path} is no file")
+        require_file_size(path, YAML_BYTES, "study")
         try:
-            return cls.model_validate(yaml.safe_load(path.read_bytes()))
-        except (OSError, yaml.YAMLError, ValueError) as error:
+            return cls.model_validate(parse_yaml(path.read_bytes()))
+        except (OSError, ValueError) as error:
             raise InputError(f"study {path}: {cause(error)}") from error
 
     def work(self, only: Sequence[str]) -> list[tuple[Measure, str]]:

@@ -1,0 +1,62 @@
+"""YAML that people write, without the ways in which PyYAML would silently misread it."""
+
+from typing import Any
+
+import yaml
+
+MAX_NODES = 50_000
+"""Keys and values, with each alias written out: aliases of aliases multiply."""
+
+
+class _Loader(yaml.SafeLoader):
+    def construct_document(self, node: yaml.Node) -> Any:
+        waiting, count = [node], 1
+        while waiting:
+            inside = _children(waiting.pop())
+            waiting += inside
+            if (count := count + len(inside)) > MAX_NODES:
+                raise ValueError(f"it is over the limit of {MAX_NODES:,} keys and values")
+        return super().construct_document(node)
+
+    def construct_whole_number(self, node: yaml.ScalarNode) -> int | str:
+        """To YAML 1.1, `015` is 13 and `1:30` is 90."""
+        if ":" in node.value:
+            return str(node.value)
+        return (
+            int(node.value) if node.value.lstrip("+-").isdigit() else self.construct_yaml_int(node)
+        )
+
+
+_Loader.add_constructor("tag:yaml.org,2002:int", _Loader.construct_whole_number)
+
+
+def parse_yaml(text: bytes | str) -> Any:
+    """Raises `ValueError`, with the line where there is one."""
+    try:
+        return yaml.load(text, _Loader)
+    except yaml.MarkedYAMLError as error:
+        assert error.problem_mark
+        begun = (
+            f" ({error.context} from line {error.context_mark.line + 1})"
+            if error.context_mark
+            else ""
+        )
+        raise ValueError(f"line {error.problem_mark.line + 1}: {error.problem}{begun}") from error
+    except yaml.reader.ReaderError as error:
+        raise ValueError(f"it is not UTF-8 text: {error.reason}, at {error.position}") from error
+    except RecursionError as error:
+        raise ValueError("it is nested too deeply") from error
+
+
+def _children(node: yaml.Node) -> list[yaml.Node]:
+    """Refuses a key that is there twice, of which PyYAML would keep only the last."""
+    if not isinstance(node, yaml.MappingNode):
+        return node.value if isinstance(node, yaml.SequenceNode) else []
+    lines: dict[str, int] = {}
+    for key, _ in node.value:
+        if isinstance(key, yaml.ScalarNode):
+            line = key.start_mark.line + 1
+            if key.value in lines:
+                raise ValueError(f"line {line}: {key.value} is already on line {lines[key.value]}")
+            lines[key.value] = line
+    return [child for pair in node.value for child in pair]
