@@ -7,6 +7,7 @@ from typing import Literal
 
 from seqwalker.errors import InputError
 from seqwalker.geometry import Pose
+from seqwalker.limits import SCENE_BYTES, require_file_size
 
 DEFAULT_SCENE = "house:0"
 HOME = "home"
@@ -50,4 +51,8 @@ def restarts(frame: str) -> bool:
 def scene_name(scene: str, folder: Path = Path()) -> str:
     """What a saved map knows its scene by. A file goes by its content: many are `scene.glb`."""
     path = folder / Path(scene).expanduser()
-    return f"glb:{hashlib.sha256(path.read_bytes()).hexdigest()[:16]}" if path.is_file() else scene
+    if not path.is_file():
+        return scene
+    require_file_size(path, SCENE_BYTES, "scene")
+    with path.open("rb") as file:
+        return f"glb:{hashlib.file_digest(file, 'sha256').hexdigest()[:16]}"

@@ -13,6 +13,7 @@ from rosbags.typesys import Stores, get_typestore
 
 from seqwalker.errors import InputError, cause
 from seqwalker.geometry import Array, Frame, Pose
+from seqwalker.limits import MESSAGE_BYTES, require_size
 from seqwalker.sensors.frames import frame_of, upright
 from seqwalker.sensors.transforms import Track, TransformTree, nanoseconds, numbers
 
@@ -108,6 +109,7 @@ class Bag:
     def _messages(self, *topics: str) -> Iterator[tuple[str, Any]]:
         connections = [one for one in self._reader.connections if one.topic in topics]
         for connection, _, raw in self._reader.messages(connections):
+            require_size(len(raw), MESSAGE_BYTES, f"a message on {connection.topic}")
             yield connection.topic, self._reader.deserialize(raw, connection.msgtype)
 
 

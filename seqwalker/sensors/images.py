@@ -1,9 +1,13 @@
 """Images as drivers send them. A message may be rclpy's or a bag's: both have the same fields."""
 
+import math
+import warnings
+from io import BytesIO
 from typing import Any
 
 import cv2
 import numpy as np
+from PIL import Image
 
 from seqwalker.errors import InputError
 from seqwalker.geometry import Array, Intrinsics
@@ -57,6 +61,20 @@ def intrinsics_of_depth(info: Any, depth: Array) -> Intrinsics:
     return Intrinsics(width, height, fx * across, fy * down, cx, cy)
 
 
+def require_pixels(encoded: bytes, limit: int, what: str) -> int:
+    """How many a PNG, a JPEG or the like has, by its header alone; 0 if it is no such thing."""
+    try:
+        with warnings.catch_warnings(action="ignore", category=Image.DecompressionBombWarning):
+            pixels = math.prod(Image.open(BytesIO(encoded)).size)
+    except Image.DecompressionBombError:  # Pillow's own limit is above any of ours.
+        pixels = limit + 1
+    except (OSError, ValueError):
+        return 0
+    if pixels > limit:
+        raise InputError(f"{what} is over the limit of {limit:,} pixels")
+    return pixels
+
+
 def _pixels(message: Any, kind: str, channels: int) -> Array:
     """Rows may end in padding."""
     dtype = np.dtype(kind).newbyteorder(">" if message.is_bigendian else "<")
@@ -71,10 +89,11 @@ def _pixels(message: Any, kind: str, channels: int) -> Array:
 
 
 def _decompressed(message: Any) -> Array:
-    data = np.frombuffer(message.data, np.uint8)
-    rgb = cv2.imdecode(data, cv2.IMREAD_COLOR_RGB) if data.size else None
+    what, data = f"a compressed colour image ({message.format})", bytes(message.data)
+    known = require_pixels(data, MAX_PIXELS, what)
+    rgb = cv2.imdecode(np.frombuffer(data, np.uint8), cv2.IMREAD_COLOR_RGB) if known else None
     if rgb is None:
-        raise InputError(f"a compressed colour image ({message.format}) cannot be decoded")
+        raise InputError(f"{what} cannot be decoded")
     return rgb
 
 

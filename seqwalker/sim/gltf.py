@@ -1,6 +1,5 @@
 """Read a GLB file as a scene."""
 
-import json
 from pathlib import Path
 from typing import Any
 
@@ -9,6 +8,8 @@ import trimesh
 
 from seqwalker.errors import InputError, cause
 from seqwalker.geometry import Array
+from seqwalker.limits import SCENE_BYTES, require_file_size
+from seqwalker.sim.glb_check import check_glb
 from seqwalker.sim.scene import Scene
 
 Y_UP_TO_Z_UP = np.array([[1, 0, 0, 0], [0, 0, -1, 0], [0, 1, 0, 0], [0, 0, 0, 1]])
@@ -21,24 +22,14 @@ def read_glb(path: Path) -> Scene:
     """The floor plan's x is glTF's x, its y is glTF's -z, and each node is one named part."""
     if not path.is_file():
         raise InputError(f"scene {path} is neither a file nor house:SEED")
+    require_file_size(path, SCENE_BYTES, "scene")
     try:
-        _refuse_compression(path)
+        check_glb(path)
         return _flatten(trimesh.load_scene(path, file_type="glb"))
+    except InputError as error:
+        raise InputError(f"scene {path}: {error}") from error
     except Exception as error:  # trimesh lets through whatever its parsers raise.
         raise InputError(f"scene {path} is not a readable GLB: {cause(error)}") from error
-
-
-def _refuse_compression(path: Path) -> None:
-    """trimesh would read a compressed mesh as one whose vertices are all zero."""
-    with path.open("rb") as file:
-        header = file.read(20)
-        if header[:4] != b"glTF":
-            raise ValueError("it does not begin as one")
-        required = json.loads(file.read(int.from_bytes(header[12:16], "little"))).get(
-            "extensionsRequired", []
-        )
-    if compressed := [name for name in required if "compression" in name]:
-        raise ValueError(f"export it without {compressed[0]}")
 
 
 def _flatten(source: Any) -> Scene:

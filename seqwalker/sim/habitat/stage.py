@@ -7,6 +7,7 @@ from typing import Self
 
 from seqwalker.config import Config
 from seqwalker.errors import InputError, cause
+from seqwalker.limits import SCENE_BYTES, require_file_size
 
 LAB_FOLDER = "data/scene_datasets/"
 """Some episode files put this before their scenes' names, and habitat-lab takes it off."""
@@ -32,6 +33,7 @@ class Stage:
         mesh = (config.scene.folder / Path(scene.removeprefix(LAB_FOLDER)).expanduser()).absolute()
         if not mesh.is_file():
             raise InputError(f"scene {scene}: there is no {mesh}; is scene.folder right?")
+        require_file_size(mesh, SCENE_BYTES, "scene")
         stage = cls(mesh, _dataset_config(mesh, config.habitat.dataset_config))
         if stage.dataset:
             _require_json(stage.dataset)
