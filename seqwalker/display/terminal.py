@@ -9,6 +9,8 @@ from rich.progress import MofNCompleteColumn, Progress
 from rich.table import Column, Table
 from rich.text import Text
 
+from seqwalker.errors import plain_line
+
 Report = Callable[[int, int | None, str, str], None]
 """Takes the step's number, its phrase, its mode and its action."""
 
@@ -20,10 +22,11 @@ def console() -> Console:
 
 def print_table(heads: Sequence[str], rows: Iterable[Sequence[str]]) -> None:
     """Names in the first column, and figures in the rest."""
-    figures = (Column(head, justify="right", overflow="fold") for head in heads[1:])
-    table = Table(heads[0], *figures, box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False)
+    first, *rest = map(plain_line, heads)
+    figures = (Column(head, justify="right", overflow="fold") for head in rest)
+    table = Table(first, *figures, box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False)
     for row in rows:
-        table.add_row(*row)
+        table.add_row(*map(plain_line, row))
     Console(markup=False, highlight=False, emoji=False).print(table)
 
 

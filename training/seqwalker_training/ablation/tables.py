@@ -1,5 +1,6 @@
 """A study's figures as tables and as a plot."""
 
+import re
 from collections.abc import Mapping
 from pathlib import Path
 
@@ -8,6 +9,7 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
 from seqwalker.display.terminal import print_table
+from seqwalker.errors import plain_line
 from seqwalker.storage import replacing
 from seqwalker_training.ablation.study import Measure, Study, Table
 from seqwalker_training.score_table import FRACTIONS, METRES, Metrics
@@ -30,8 +32,8 @@ def write_tables(study: Study, figures: Figures, out: Path) -> None:
     for table in study.tables.values():
         heads, *rows = _cells(table, figures)
         lines = [heads, ["---"] * len(heads), *rows]
-        grid = "".join(f"| {' | '.join(c.replace('|', '&#124;') for c in r)} |\n" for r in lines)
-        sections.append(f"## {_caption(table)}\n\n{grid}")
+        grid = "".join(f"| {' | '.join(map(_as_markdown, line))} |\n" for line in lines)
+        sections.append(f"## {_as_markdown(_caption(table))}\n\n{grid}")
     with replacing(out / "tables.md") as scratch:
         scratch.write_text("\n".join([*sections, f"{_footing(figures)}\n"]), encoding="utf-8")
     with rc_context({"text.parse_math": False}):  # A title may have dollar signs.
@@ -53,7 +55,12 @@ def print_tables(study: Study, figures: Figures) -> None:
 
 
 def _caption(table: Table) -> str:
-    return f"{table.title}, {HOW[table.measure]}"
+    return plain_line(f"{table.title}, {HOW[table.measure]}")
+
+
+def _as_markdown(text: str) -> str:
+    """So that it is shown as it is: no link, tag, emphasis, formula or end of a cell."""
+    return re.sub(r"[\\`*_\[\]<>|&~$#]", r"\\\g<0>", plain_line(text))
 
 
 def _footing(figures: Figures) -> str:
@@ -103,7 +110,7 @@ def _bars(axes: Axes, table: Table, figures: Figures) -> None:
         axes.annotate(
             words, (high or value or 0, row), (4, 0), textcoords="offset points", va="center"
         )
-    axes.set_yticks(range(len(table.rows)), list(table.rows))
+    axes.set_yticks(range(len(table.rows)), list(map(plain_line, table.rows)))
     axes.set(xlabel=LABELS[name], ylim=(len(table.rows) - 0.5, -0.5))
     axes.set_xlim(0, 108 if name in PERCENT else None)
     axes.set_title(_caption(table), loc="left", fontsize="medium")
