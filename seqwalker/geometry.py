@@ -20,7 +20,8 @@ SAME_FLOOR_M = 0.75
 
 def wrap(angle_rad: float) -> float:
     """The same angle, in [-pi, pi)."""
-    return (angle_rad + math.pi) % math.tau - math.pi
+    # The first remainder of a tiny negative number rounds to a whole turn.
+    return (angle_rad + math.pi) % math.tau % math.tau - math.pi
 
 
 @dataclass(frozen=True)
