@@ -16,9 +16,11 @@ from seqwalker.messages import StepRequest
 from seqwalker.perception.encoder import InstructionEncoder
 from seqwalker.perception.image_text import to_pixels, unit, vision_dtype
 from seqwalker.perception.labels import PatchLabeller
+from seqwalker.perception.looker import RIVALS
 from seqwalker.perception.packed import LinearGelu
 from seqwalker.perception.pretrained import model_folder
 from seqwalker.perception.siglip import HALF, Siglip
+from seqwalker.perception.siglip_tokens import SiglipTokens
 from seqwalker.perception.stage import Perception, load_image_text_model
 from seqwalker.perception.tuning import tune_linears
 from seqwalker.sim.mesh import MeshSimulator, load_scene
@@ -52,7 +54,7 @@ def test_the_gate_picks_the_phrase_in_view_in_one_pass_and_text_is_encoded_once(
             percept, sight = perception.step(sofa_view.rgb, None, StepRequest())
     assert (percept.phrase, percept.gated_phrase, percept.similarities.argmax()) == (1, 1, 1)
     assert sight.labels.shape == sight.features.patches.shape[:2] == (14, 14)
-    assert (passes.call_count, matched.call_count, encoded.call_count) == (2, 1, 1)
+    assert (passes.call_count, matched.call_count, encoded.call_count) == (2, 3, 1)
 
 
 def test_patch_labels_fall_on_the_thing(siglip, sofa_view, labelled):
@@ -105,6 +107,19 @@ def test_int8_is_refused_on_a_gpu():
 def test_auto_precision_follows_the_cpu(monkeypatch, native, dtype):
     monkeypatch.setattr(torch.cpu, "get_capabilities", lambda: {"avx512_bf16": native})
     assert vision_dtype("auto", "cpu") is dtype
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("name", [IMAGE_TEXT_MODEL, "google/siglip-base-patch16-224"])
+def test_tokens_are_those_of_the_models_own_tokenizer(name, tmp_path):
+    own = AutoTokenizer.from_pretrained(name)
+    own.save_pretrained(tmp_path)
+    folder = model_folder(name) if name == IMAGE_TEXT_MODEL else str(tmp_path)
+    texts = [*PHRASES, *RIVALS, "  Café,  12 m → 🙂\n", "walk past the sofa " * 200]
+    expected = own(
+        list(map(str.lower, texts)), padding="max_length", max_length=64, truncation=True
+    )
+    assert SiglipTokens(folder, 64)(texts).tolist() == expected["input_ids"]
 
 
 def test_a_phrase_past_the_token_limit_does_not_fail(siglip):

@@ -12,10 +12,10 @@ def selector(name, count=3):
 
 
 def seeing(*logits):
-    return lambda: np.array(logits, float)
+    return np.array(logits, float).take
 
 
-def never():
+def never(numbers):
     raise AssertionError("the vision pass could not have changed the answer")
 
 
@@ -41,6 +41,13 @@ def test_ordered_follows_a_sure_policy_without_looking():
 def test_images_settle_what_the_policy_doubts():
     assert selector("ordered").select(seeing(0, 6, 0), 0.4) == 1
     assert selector("ordered").select(seeing(6, 0, 0), 0.6) == 0
+
+
+def test_a_long_instruction_is_matched_only_where_the_robot_may_be():
+    ordered, asked = selector("ordered", 200), []
+    ordered.select(never, 1)
+    ordered.select(lambda numbers: asked.append(numbers.tolist()) or np.zeros(2), 0.4)
+    assert asked == [[1, 2]]
 
 
 def test_rewinding_undoes_one_step():

@@ -23,8 +23,10 @@ class PackedLinear(nn.Module):
         super().__init__()
         self._weight = torch.ops.mkldnn._reorder_linear_weight(plain.weight.detach(), ROWS)
         self._bias = None if plain.bias is None else plain.bias.detach().clone()
-        self._then = ("gelu", [], "tanh") if isinstance(plain, LinearGelu) else ("none", [], "")
+        self._then, self._way = ("gelu", "tanh") if isinstance(plain, LinearGelu) else ("none", "")
 
     def forward(self, x: Tensor) -> Tensor:
-        y: Tensor = torch.ops.mkldnn._linear_pointwise(x, self._weight, self._bias, *self._then)
+        y: Tensor = torch.ops.mkldnn._linear_pointwise(
+            x, self._weight, self._bias, self._then, [], self._way
+        )
         return y

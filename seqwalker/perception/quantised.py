@@ -25,14 +25,17 @@ class QuantisedLinear(nn.Module):
         super().__init__()
         self._then_gelu = isinstance(plain, LinearGelu)
         self._rotation = _rotation(math.gcd(BLOCK, plain.in_features))
-        weight, scales = self._rotated(plain.weight.detach())
+        weight = self._rotated(plain.weight.detach())
+        # Without VNNI, the products of two neighbours are summed in 16 bits, and must fit there.
+        scales = _steps(torch.cat([weight, weight[:, ::2] + weight[:, 1::2]], dim=1))
         whole = (weight / scales).round().to(torch.int8)
         packed = torch.ops.onednn.qlinear_prepack(whole, [ROWS, plain.in_features])
         self._weights = packed, scales[:, 0], torch.zeros(len(whole), dtype=torch.long)
         self._bias = plain.bias.detach().clone()
 
     def forward(self, x: Tensor) -> Tensor:
-        x, scales = self._rotated(x)
+        x = self._rotated(x)
+        scales = _steps(x)
         if self._then_gelu:  # The kernel takes one scale. These rows are normed, and so alike.
             scale = scales.max()
             return self._product(_bytes(x, scale), float(scale), self._bias, "gelu", "tanh")
@@ -45,11 +48,14 @@ class QuantisedLinear(nn.Module):
         )
         return y
 
-    def _rotated(self, rows: Tensor) -> tuple[Tensor, Tensor]:
-        """And for each row, what one integer step is worth."""
-        turned = (rows.reshape(-1, len(self._rotation)) @ self._rotation).view(rows.shape)
-        largest = torch.maximum(turned.amax(-1, keepdim=True), -turned.amin(-1, keepdim=True))
-        return turned, largest.clamp(min=1e-12) / LIMIT
+    def _rotated(self, rows: Tensor) -> Tensor:
+        return (rows.reshape(-1, len(self._rotation)) @ self._rotation).view(rows.shape)
+
+
+def _steps(rows: Tensor) -> Tensor:
+    """For each row, what one integer step is worth."""
+    largest = torch.maximum(rows.amax(-1, keepdim=True), -rows.amin(-1, keepdim=True))
+    return largest.clamp(min=1e-12) / LIMIT
 
 
 def _bytes(x: Tensor, scales: Tensor) -> Tensor:

@@ -12,6 +12,7 @@ from seqwalker.errors import InputError, cause
 from seqwalker.geometry import Array
 from seqwalker.perception.image_text import ImageEmbedding, to_pixels, unit
 from seqwalker.perception.pretrained import model_folder
+from seqwalker.perception.siglip_tokens import SiglipTokens
 from seqwalker.perception.siglip_tower import SiglipTower
 from seqwalker.perception.tuning import float_dtype, tune_linears
 
@@ -25,9 +26,9 @@ class Siglip:
             kind = json.loads(Path(folder, "config.json").read_bytes()).get("model_type")
             if kind != "siglip":
                 raise ValueError(f"it is a {kind} model; name a CLIP as open_clip:ARCH/WEIGHTS")
-            self._tokenizer: Any = transformers.AutoTokenizer.from_pretrained(folder)
             model = _mapped(folder)
-        except (OSError, ValueError) as error:
+            self._tokens = SiglipTokens(folder, model.config.text_config.max_position_embeddings)
+        except (OSError, RuntimeError, ValueError) as error:
             raise InputError(f"model {name} cannot be loaded as SigLIP: {cause(error)}") from error
         self.logit_scale = float(model.logit_scale.detach().exp())
         self._device, self._dtype = device, float_dtype(dtype)
@@ -42,17 +43,7 @@ class Siglip:
 
     @torch.inference_mode()
     def embed_texts(self, texts: Sequence[str]) -> Array:
-        # SigLIP pools its last position, so it must be padded just as it was in training.
-        # It was trained on lower case, which SigLIP 2's tokenizer does not see to.
-        length = self._text.config.max_position_embeddings
-        tokens = self._tokenizer(
-            [text.lower() for text in texts],
-            padding="max_length",
-            max_length=length,
-            truncation=True,
-            return_tensors="pt",
-        )
-        return unit(self._text(tokens["input_ids"].to(self._device)).pooler_output)
+        return unit(self._text(self._tokens(texts).to(self._device)).pooler_output)
 
     @torch.inference_mode()
     def embed_image(self, rgb: Array) -> ImageEmbedding:

@@ -3,6 +3,8 @@
 from collections.abc import Sequence
 from functools import cache
 
+import numpy as np
+
 from seqwalker.config import Config
 from seqwalker.errors import InputError
 from seqwalker.geometry import Array
@@ -48,7 +50,7 @@ class Perception:
         """Take a new instruction. Each text is encoded once, when it is first needed."""
         self._phrases = phrases
         self._selector = PhraseSelector(self._config, len(phrases))
-        self._phrase_vectors = cache(lambda: self.model.embed_texts(phrases))
+        self._vector = cache(lambda text: self.model.embed_texts([text])[0])
         self._tokens = cache(lambda text: self._encoder.encode([text])[0])
 
     def look(self, rgb: Array, true_labels: Array | None) -> Sight:
@@ -66,11 +68,11 @@ class Perception:
         def view() -> ImageEmbedding:
             return self.model.embed_image(rgb)
 
-        def similarities() -> Array:
-            return self._phrase_vectors() @ view().image
+        def similarities(numbers: Array) -> Array:
+            return np.array([self._vector(self._phrases[n]) @ view().image for n in numbers])
 
-        def logits() -> Array:
-            return self.model.logit_scale * similarities()
+        def logits(numbers: Array) -> Array:
+            return self.model.logit_scale * similarities(numbers)
 
         sight = self._labeller.label(rgb, view()) if self._labeller else _true_sight(true_labels)
         if request.rewind:
@@ -79,8 +81,9 @@ class Perception:
         tokens = self._tokens(" ".join(self._phrases) if phrase is None else self._phrases[phrase])
         if not self._verifying:
             return Percept(phrase, tokens), sight
-        gated = entropy_gated(logits(), self._config.entropy_threshold_bits)
-        return Percept(phrase, tokens, gated, similarities()), sight
+        every = np.arange(len(self._phrases))
+        gated = entropy_gated(logits(every), self._config.entropy_threshold_bits)
+        return Percept(phrase, tokens, gated, similarities(every)), sight
 
 
 def _true_sight(true_labels: Array | None) -> Sight:

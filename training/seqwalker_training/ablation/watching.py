@@ -1,7 +1,7 @@
 """The selector and the verifier watch the expert drive, so that each is judged on right routes."""
 
 from collections.abc import Callable, Sequence
-from functools import cache, partial
+from functools import cache
 from itertools import accumulate
 from pathlib import Path
 from typing import NamedTuple
@@ -139,7 +139,7 @@ def _letters(text: str) -> int:
 def _select(logits: Array, done: DoneSignal | None, config: Config) -> list[int | None]:
     selector, chosen, probability = PhraseSelector(config.perception, logits.shape[1]), [], 0.0
     for step, row in enumerate(logits):
-        phrase = selector.select(partial(np.asarray, row), probability)
+        phrase = selector.select(row.take, probability)
         chosen.append(phrase)
         if done and phrase is not None:
             probability = done(step, phrase)

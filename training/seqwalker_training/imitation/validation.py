@@ -63,7 +63,7 @@ def follow(episode: Episode, simulator: Simulator, config: Config) -> Drive[Traj
     context, path = Context(0, simulator.pose), []
     for _ in range(config.evaluation.steps_per_task * len(episode.goals)):
         frame = simulator.observe()
-        phrase = selector.select(partial(np.zeros, len(texts)), done_probability)
+        phrase = selector.select(np.zeros_like, done_probability)
         assert frame.true_labels is not None and phrase is not None
         pose, local_map = frame.pose, mapper.step(frame, frame.true_labels)
         path.append(pose.position)
