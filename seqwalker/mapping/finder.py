@@ -6,13 +6,13 @@ import numpy as np
 from scipy.spatial.distance import cdist
 from scipy.stats import rankdata
 
-from seqwalker.captions import THING_CAPTIONS, USE_CAPTIONS, bare, described, placed
+from seqwalker.captions import ROOM_CAPTIONS, THING_CAPTIONS, USE_CAPTIONS, bare, described, placed
 from seqwalker.config import Config
 from seqwalker.geometry import Array
 from seqwalker.language.tasks import Landmark
 from seqwalker.mapping.floor_plan import FloorPlan
 from seqwalker.mapping.matching import Matcher
-from seqwalker.mapping.rooms import room_matcher
+from seqwalker.mapping.rooms import SMOOTHING_M, RoomMatcher
 from seqwalker.mapping.scene_map import FREE, SceneMap
 from seqwalker.messages import Lexicon, Matches, Place
 
@@ -52,7 +52,7 @@ class Finder:
         if not len(areas.keys):
             return Matches(self.places(landmark), np.zeros((0, 3)))
         landmark = placed(landmark)
-        logits = sum(self._areas.logits(described(one)) for one in (landmark, *landmark.near[:1]))
+        logits = sum(self._views.logits(described(one)) for one in (landmark, *landmark.near[:1]))
         hunches = rankdata(logits) / len(areas.keys)
         return Matches(self.places(landmark), np.column_stack([areas.points[:, :2], hunches]))
 
@@ -94,9 +94,10 @@ class Finder:
         """Each place as the numbers of its points, the best first."""
         left = np.flatnonzero(scores >= self._config.faint)
         left = left[np.argsort(-scores[left], kind="stable")]
+        x, y, _ = points.T
         peaks: list[Array] = []
         while len(left) and len(peaks) < MAX_PLACES:
-            close = np.linalg.norm(points[left, :2] - points[left[0], :2], axis=1) <= reach_m
+            close = np.hypot(x[left] - x[left[0]], y[left] - y[left[0]]) <= reach_m
             peaks.append(left[close & (scores[left] >= scores[left[0]] - SLACK)])
             left = left[~close]
         return peaks
@@ -137,14 +138,21 @@ class Finder:
 
     @cached_property
     def _things(self) -> Matcher:
-        config = self._config
-        return Matcher(
-            self._scene.things, self._lexicon, THING_CAPTIONS, config, config.smoothing_m
-        )
+        things, config = self._scene.things, self._config
+        blend = things.blend(config.smoothing_m)
+        return Matcher(things, blend, self._lexicon, THING_CAPTIONS, config)
 
     @cached_property
     def _areas(self) -> Matcher:
-        return room_matcher(self._scene, self._plan, self._things, self._lexicon, self._config)
+        return RoomMatcher(self._scene, self._plan, self._things, self._lexicon, self._config)
+
+    @cached_property
+    def _views(self) -> Matcher:
+        """For hunches, which are not worth splitting a large plan into rooms at every sight."""
+        if not self._plan.is_large:
+            return self._areas
+        areas = self._scene.areas
+        return Matcher(areas, areas.blend(SMOOTHING_M), self._lexicon, ROOM_CAPTIONS, self._config)
 
     @cached_property
     def _solid(self) -> Array:
@@ -152,5 +160,5 @@ class Finder:
         plan, points = self._plan, self._scene.things.points
         height_m = points[:, 2] - self._scene.floor_m
         standing = (height_m > self._robot.climb_m) & (height_m < self._robot.height_m)
-        gone = standing & (plan.distance_m(plan.occupancy != FREE)[plan.cells(points)] > GONE_M)
+        gone = standing & ~plan.within(plan.occupancy != FREE, GONE_M)[plan.cells(points)]
         return np.asarray((self._things.weights >= self._config.min_weight) & ~gone)

@@ -1,5 +1,6 @@
 """The known part of the map, as a planner needs it."""
 
+import math
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Self
@@ -8,15 +9,16 @@ import cv2
 import numpy as np
 
 from seqwalker.geometry import Array, Point
-from seqwalker.mapping.scene_map import OCCUPIED, SceneMap
+from seqwalker.mapping.room_split import distance_m, split_rooms
+from seqwalker.mapping.scene_map import OCCUPIED, SceneMap, Window
 
 BORDER_CELLS = 8
 TALL_M = 1.15
 """Over a worktop or a sofa's back. Anything as tall divides rooms, and hides what is behind."""
-NECK_M = 0.25
-"""Two spaces are two rooms if the way between them has this much less clearance than either."""
-ROOMY_M = 2.5
-"""Clearance counts up to here, so that all unknown space is one room."""
+LARGE_M2 = 1000.0
+"""The plan of a house spans less. In a larger one, work is kept to the part that matters."""
+ROOM_REACH_M = 5.0
+"""How much of a large plan, each way from a point, shows where its room ends."""
 
 
 @dataclass(frozen=True)
@@ -42,11 +44,27 @@ class FloorPlan:
         grids = (np.pad(grid, BORDER_CELLS) for grid in (occupancy, tall, scene.nearness[known]))
         return cls((float(x_m), float(y_m)), scene.cell_m, *grids)
 
+    @property
+    def is_large(self) -> bool:
+        return self.tall.size * self.cell_m**2 > LARGE_M2
+
     def cells(self, points: Array | Point) -> tuple[Array, Array]:
         """The rows and the columns under points. Those outside the plan get its border."""
-        whole = np.rint((np.asarray(points)[..., :2] - self.origin) / self.cell_m).astype(np.intp)
+
+        def along(axis: int, count: int) -> Array:
+            away_m = np.subtract(np.asarray(points)[..., axis], self.origin[axis], dtype=float)
+            return np.asarray(np.rint(away_m / self.cell_m).clip(0, count - 1), np.intp)
+
         height, width = self.tall.shape
-        return whole[..., 1].clip(0, height - 1), whole[..., 0].clip(0, width - 1)
+        return along(1, height), along(0, width)
+
+    def window(self, points: Array | Point, reach_m: float) -> Window:
+        """The cells that some points span, and those within reach along each axis."""
+        reach = round(reach_m / self.cell_m)
+        rows, columns = (
+            slice(max(0, n.min() - reach), n.max() + reach) for n in self.cells(points)
+        )
+        return rows, columns
 
     def centres(self, mask: Array) -> Array:
         """N x 2, in the order in which the mask would index a grid."""
@@ -59,8 +77,17 @@ class FloorPlan:
 
     def distance_m(self, mask: Array) -> Array:
         """From each cell to the nearest one of a mask, in a straight line."""
-        cells = cv2.distanceTransform((~mask).view(np.uint8), cv2.DIST_L2, cv2.DIST_MASK_PRECISE)
-        return np.asarray(cells * self.cell_m)
+        return distance_m(mask, self.cell_m)
+
+    def within(self, mask: Array, reach_m: float) -> Array:
+        """Where `distance_m` is at most this, at a fraction of its cost."""
+        reach = math.ceil(reach_m / self.cell_m)
+        disc = distance_m(np.pad([[True]], reach), self.cell_m) <= reach_m
+        x, y, width, height = cv2.boundingRect(mask.view(np.uint8))
+        span = np.s_[max(0, y - reach) : y + height + reach, max(0, x - reach) : x + width + reach]
+        near = np.zeros_like(mask)
+        near[span] = cv2.dilate(mask[span].view(np.uint8), disc.view(np.uint8))
+        return near
 
     def in_sight(self, start: Point, ends: Array) -> Array:
         """Whether nothing tall stands between a point and each of some others."""
@@ -70,11 +97,13 @@ class FloorPlan:
 
     @cached_property
     def rooms(self) -> Array:
-        """A number for each cell's room: the wide places, grown until they meet at the narrows."""
-        from skimage.measure import label
-        from skimage.morphology import local_maxima, reconstruction
-        from skimage.segmentation import watershed
+        """A number for each cell's room."""
+        return split_rooms(self.tall, self.cell_m)
 
-        clearance_m = self.distance_m(self.tall).clip(max=ROOMY_M)
-        middles = local_maxima(reconstruction(clearance_m - NECK_M, clearance_m))
-        return np.asarray(watershed(-clearance_m, label(middles)))
+    def room_at(self, point: Array | Point) -> Array:
+        """The cells of a point's room. In a large plan, only those near the point."""
+        if not self.is_large:
+            return np.asarray(self.rooms == self.rooms[self.cells(point)])
+        window, rooms = self.window(point, ROOM_REACH_M), np.full(self.tall.shape, -1, np.int16)
+        rooms[window] = split_rooms(self.tall[window], self.cell_m)
+        return np.asarray(rooms == rooms[self.cells(point)])

@@ -1,15 +1,16 @@
 """Score a layer of embeddings against a text."""
 
-from collections.abc import Sequence
+from collections.abc import Hashable
+from functools import cached_property
 
 import numpy as np
-from scipy.sparse import csr_array
-from scipy.spatial import KDTree
 
 from seqwalker.captions import is_kind_of
 from seqwalker.config import LookupConfig
 from seqwalker.geometry import Array
+from seqwalker.mapping.blend import Blend
 from seqwalker.mapping.feature_layer import FeatureLayer
+from seqwalker.mapping.memo import Rows
 from seqwalker.messages import Lexicon
 
 RIVALS = 5
@@ -19,48 +20,89 @@ LIKE_COSINE, LIKENESS_LOGITS = 0.88, 20.0
 
 
 class Matcher:
-    """Each voxel is read together with its neighbours, but for those in another of `groups`."""
+    """For a layer as it stands. Each voxel is read together with its neighbours in the blend.
+
+    The tables stay with the layer and the blend, so the next matcher pays only for changes.
+    They go by their texts, since a map has one model.
+    """
 
     def __init__(
         self,
         layer: FeatureLayer,
+        blend: Blend,
         lexicon: Lexicon,
-        rivals: Sequence[str],
+        rivals: tuple[str, ...],
         config: LookupConfig,
-        smoothing_m: float,
-        groups: Array | None = None,
     ) -> None:
-        self._layer, self._lexicon, self._config = layer, lexicon, config
-        one, other = KDTree(layer.points).query_pairs(2 * smoothing_m, output_type="ndarray").T
-        apart_m2 = ((layer.points[one] - layer.points[other]) ** 2).sum(axis=1)
-        shares = np.exp(-apart_m2 / (2 * smoothing_m**2))
-        if groups is not None:
-            shares *= groups[one] == groups[other]
-        own = np.arange(len(layer.keys))
-        rows, columns = np.concatenate([one, other, own]), np.concatenate([other, one, own])
-        shares = np.concatenate([shares, shares, np.ones(len(own), "f")]) * layer.weights[columns]
-        self._blend = csr_array((shares, (rows, columns)))
-        self.weights: Array = self._blend.sum(axis=1)
-        lengths = np.sqrt(np.einsum("ij,ij->i", layer.vectors, layer.vectors))
-        self._scale = lexicon.logit_scale / (self._blend @ lengths)
+        self._layer, self._blend, self._lexicon, self._config = layer, blend, lexicon, config
         self._names = rivals
         self._rivals = np.array([lexicon.vectors[text] for text in rivals])
-        self.rival_logits = self._scale[:, None] * (self._blend @ (layer.vectors @ self._rivals.T))
+
+    @cached_property
+    def weights(self) -> Array:
+        """How well each voxel and its neighbours were seen."""
+        blend, ones = self._blend, np.ones_like(self._layer.weights)
+        return blend.memo.table("weights", lambda rows: blend.total(ones, rows))
+
+    @cached_property
+    def rival_logits(self) -> Array:
+        return self._logits(self._names, self._rivals.T)
 
     def logits(self, text: str) -> Array:
-        cosines = self._layer.vectors @ self._lexicon.vectors[text]
-        return np.asarray(self._scale * (self._blend @ cosines))
+        return self._logits(text, self._lexicon.vectors[text][:, None])[:, 0]
 
     def lead(self, text: str, *, kin: int = 0, over: int = RIVALS) -> Array:
         """How far a text beats its rivals at each voxel. Its `kin` nearest names are no rivals."""
         cosines = self._rivals @ self._lexicon.vectors[text]
         kinds = np.array([is_kind_of(rival, text) for rival in self._names])
         same = kinds | (cosines >= self._config.same_cosine)
-        if text in self._names:
-            logits = self.rival_logits[:, kinds].max(axis=1)
-        else:
-            logits = np.column_stack([self.logits(text), self.rival_logits[:, same]]).max(axis=1)
         rivals = ~same & (cosines <= np.sort(cosines)[-1 - kin])
-        handicaps = LIKENESS_LOGITS * (cosines[rivals] - LIKE_COSINE).clip(0)
-        best = np.sort(self.rival_logits.compress(rivals, axis=1) - handicaps, axis=1)[:, -over:]
-        return np.asarray(logits - best.mean(axis=1))
+        handicaps = np.where(rivals, LIKENESS_LOGITS * (cosines - LIKE_COSINE).clip(0), np.inf)
+
+        def compute(rows: Rows) -> Array:
+            rival_logits = self.rival_logits[rows]
+            if text in self._names:
+                logits = rival_logits[:, kinds].max(axis=1)
+            else:
+                logits = np.maximum.reduce([self.logits(text)[rows], *rival_logits.T[same]])
+            ranked = rival_logits - handicaps
+            ranked.sort(axis=1)
+            return np.asarray(logits - sum(ranked.T[-over:]) / over)
+
+        return self._blend.memo.table((self._names, self._config, text, kin, over), compute)
+
+    @cached_property
+    def sights(self) -> Array:
+        """The number of the rival that each voxel surely is; -1 if none."""
+
+        def compute(rows: Rows) -> Array:
+            logits, config = self.rival_logits[rows], self._config
+            ranked = np.sort(logits, axis=1)
+            leads = ranked[:, -1] - ranked[:, -1 - RIVALS : -1].mean(axis=1)
+            sure = (leads >= config.sure) & (self.weights[rows] >= config.min_weight)
+            return np.where(sure, logits.argmax(axis=1), -1)
+
+        return self._blend.memo.table((self._names, self._config), compute)
+
+    def _logits(self, key: Hashable, texts: Array) -> Array:
+        """Voxels x texts, for vectors that stand in columns."""
+        layer, blend = self._layer, self._blend
+        cosines = layer.memo.table(key, lambda rows: layer.vectors[rows] @ texts)
+
+        def compute(rows: Rows) -> Array:
+            logits = blend.total(cosines, rows)
+            logits *= self._scale[rows, None]
+            return logits
+
+        return blend.memo.table(key, compute)
+
+    @cached_property
+    def _scale(self) -> Array:
+        """From blended cosines to logits. A mean of unit vectors is shorter than they are."""
+        layer, blend, scale = self._layer, self._blend, self._lexicon.logit_scale
+        lengths = layer.memo.table("lengths", lambda rows: _lengths(layer.vectors[rows]))
+        return blend.memo.table("scale", lambda rows: scale / blend.total(lengths, rows))
+
+
+def _lengths(vectors: Array) -> Array:
+    return np.asarray(np.sqrt(np.vecdot(vectors, vectors)))

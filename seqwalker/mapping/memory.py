@@ -1,6 +1,7 @@
 """Put a vision pass into the map: what was seen where, and from how near."""
 
 import math
+from functools import cache
 
 import cv2
 import numpy as np
@@ -8,6 +9,7 @@ from scipy.ndimage import minimum_filter1d
 
 from seqwalker.config import LookupConfig, MapConfig
 from seqwalker.geometry import SAME_FLOOR_M, Array, Frame, Pose
+from seqwalker.mapping.feature_layer import keys_of
 from seqwalker.mapping.projection import DepthView
 from seqwalker.mapping.scene_map import SceneMap
 from seqwalker.messages import Features
@@ -39,11 +41,11 @@ def remember(
     valid = (view.depth_m > 0) & (points[..., 2] > frame.pose.z - SAME_FLOOR_M)
     points, patches = points[valid], view.labels[valid]
     rays = points - frame.camera_to_world[:3, 3]
-    away_m = np.linalg.norm(rays[:, :2], axis=1).clip(LIFT_M)
+    away_m = np.sqrt(rays[:, 0] ** 2 + rays[:, 1] ** 2).clip(LIFT_M)
     height_m = points[:, 2] - frame.pose.z
     _mark_nearness(scene, frame.pose, points[height_m < EYE_LEVEL_M], config.range_m)
 
-    toward = np.pad(-rays[:, :2] / away_m[:, None], ((0, 0), (0, 1)))
+    toward = rays / away_m[:, None] * (-1, -1, 0)
     seen = (away_m < config.range_m) & (height_m < config.label_height_m)
     if seen.any():
         lifted = (points + LIFT_M * toward)[seen]
@@ -55,8 +57,10 @@ def remember(
     if (near := seen & (away_m < AREA_RANGE_M)).any():
         ground = (points + lookup.area_m / 2 * toward)[near]
         ground[:, 2] = frame.pose.z
+        voxels = np.floor(ground / lookup.area_m)
         # Each area has one vote, or the nearest wall would have them all.
-        voxels, first = np.unique(np.floor(ground / lookup.area_m), axis=0, return_index=True)
+        _, first = np.unique(keys_of(voxels), return_index=True)
+        voxels = voxels[first]
         weights = (1 / away_m[near][first].clip(1.5)).astype("f")
         centres = np.column_stack([(voxels[:, :2] + 0.5) * lookup.area_m, ground[first, 2]])
         scene.areas.add(voxels, centres, weights, np.zeros(len(first), int), features.image[None])
@@ -88,7 +92,12 @@ def _mark_nearness(scene: SceneMap, pose: Pose, points: Array, range_m: float) -
     rows, columns = window = scene.window(pose.xy, range_m)
     fan = np.zeros(scene.nearness[window].shape, np.uint8)
     cv2.fillPoly(fan, [(scene.cell_of(rim) - (columns.start, rows.start)).astype(np.int32)], 1)
-    y, x = np.ogrid[window]
-    column, row = scene.cell_of(pose.xy)
-    away_m = np.hypot(x - column, y - row).clip(1) * scene.cell_m
-    scene.nearness[window] = np.maximum(scene.nearness[window], fan / away_m)
+    nearness = scene.nearness[window]
+    np.maximum(nearness, fan * _nearness_around(len(fan), scene.cell_m), out=nearness)
+
+
+@cache
+def _nearness_around(side: int, cell_m: float) -> Array:
+    """One over the distance from the middle of a square of cells."""
+    cells = np.arange(side) - side // 2
+    return np.asarray(1 / (np.hypot(cells, cells[:, None]).clip(1) * cell_m), np.float32)

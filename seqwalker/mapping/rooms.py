@@ -1,13 +1,17 @@
 """What kind of room each area is: how it looks, and what stands in it."""
 
+from functools import cached_property
+
 import numpy as np
-from scipy.spatial.distance import cdist
+from scipy.spatial import KDTree
 
 from seqwalker.captions import ROOM_CAPTIONS, THING_CAPTIONS, caption
 from seqwalker.config import LookupConfig
+from seqwalker.geometry import Array
 from seqwalker.household import FURNITURE, ROOMS
+from seqwalker.mapping.blend import Blend, shares_of
 from seqwalker.mapping.floor_plan import FloorPlan
-from seqwalker.mapping.matching import RIVALS, Matcher
+from seqwalker.mapping.matching import Matcher
 from seqwalker.mapping.scene_map import SceneMap
 from seqwalker.messages import Lexicon
 
@@ -15,23 +19,39 @@ SMOOTHING_M = 0.8
 FURNITURE_LOGITS = 5.0
 FURNITURE_M = 4.0
 """How far a bed makes a bedroom. In an open plan no wall ends it."""
+WALL_M = 4 * FURNITURE_M
+"""What is in another room counts as this far away, from where furniture says nothing."""
 
 
-def room_matcher(
-    scene: SceneMap, plan: FloorPlan, things: Matcher, lexicon: Lexicon, config: LookupConfig
-) -> Matcher:
-    areas = scene.areas.points
-    rooms = plan.rooms[plan.cells(areas)]
-    matcher = Matcher(scene.areas, lexicon, ROOM_CAPTIONS, config, SMOOTHING_M, rooms)
+class RoomMatcher(Matcher):
+    """Areas are blended only within a room, and its furniture speaks for the common kinds."""
 
-    ranked = np.sort(things.rival_logits, axis=1)
-    leads = ranked[:, -1] - ranked[:, -1 - RIVALS : -1].mean(axis=1)
-    sure = (leads >= config.sure) & (things.weights >= config.min_weight)
-    seen, points = things.rival_logits[sure].argmax(axis=1), scene.things.points[sure]
-    for room, furniture in FURNITURE.items():
-        signs = points[np.isin(seen, [THING_CAPTIONS.index(caption(one)) for one in furniture])]
-        nearness = np.exp(-((cdist(areas[:, :2], signs[:, :2]) / FURNITURE_M) ** 2))
-        nearness *= rooms[:, None] == plan.rooms[plan.cells(signs)]
-        evidence = nearness.max(axis=1, initial=0)
-        matcher.rival_logits[:, ROOMS.index(room)] += FURNITURE_LOGITS * evidence
-    return matcher
+    def __init__(
+        self,
+        scene: SceneMap,
+        plan: FloorPlan,
+        things: Matcher,
+        lexicon: Lexicon,
+        config: LookupConfig,
+    ) -> None:
+        self._scene, self._plan, self._things = scene, plan, things
+        areas = scene.areas
+        rooms = plan.rooms[plan.cells(areas.points)]
+        blend = Blend(shares_of(areas.points, areas.weights, SMOOTHING_M, rooms))
+        super().__init__(areas, blend, lexicon, ROOM_CAPTIONS, config)
+
+    @cached_property
+    def rival_logits(self) -> Array:
+        logits, areas = super().rival_logits.copy(), self._walled(self._scene.areas.points)
+        sure = self._things.sights >= 0
+        sights, points = self._things.sights[sure], self._walled(self._scene.things.points[sure])
+        for room, furniture in FURNITURE.items():
+            signs = np.isin(sights, [THING_CAPTIONS.index(caption(one)) for one in furniture])
+            away_m, _ = KDTree(points[signs]).query(areas, distance_upper_bound=WALL_M)
+            evidence = np.exp(-((away_m / FURNITURE_M) ** 2))
+            logits[:, ROOMS.index(room)] += FURNITURE_LOGITS * evidence
+        return logits
+
+    def _walled(self, points: Array) -> Array:
+        """Points on the ground, with a third axis that sets each room apart from the others."""
+        return np.column_stack([points[:, :2], WALL_M * self._plan.rooms[self._plan.cells(points)]])

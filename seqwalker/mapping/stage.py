@@ -55,18 +55,18 @@ class Mapper:
         self._clear(view, window, bare, pose)
         scene.occupancy[window][bare & (scene.occupancy[window] == UNKNOWN)] = FREE
         scene.occupancy[tuple(scene.cell_of(pose.xy)[::-1])] = FREE
-        self._occupy(points[obstacle])
+        self._occupy(_where(obstacle, points))
         if (sunken := (view.depth_m > 0) & (height_m < -self._robot.climb_m)).any():
             self._occupy(self._brinks(points[sunken], frame))
         if labels is not None:
-            self._vote(points[obstacle | labelled], view.labels[obstacle | labelled])
+            self._vote(_where(obstacle | labelled, points), view.labels[obstacle | labelled])
         if features:
             remember(scene, frame, features, config, self._lookup)
 
     def _clear(self, view: DepthView, window: Window, bare: Array, pose: Pose) -> None:
         """Seeing over a low table or under a high one clears nothing; seeing through it does."""
         scene = self.map
-        row, column = np.nonzero(scene.occupancy[window] == OCCUPIED)
+        row, column = np.divmod(np.flatnonzero(scene.occupancy[window] == OCCUPIED), len(bare))
         witnesses = scene.witnesses[window][row, column]
         gone = view.sees_past(witnesses, self._config.clearing_margin_m)
         gone &= witnesses[:, 2] > pose.z + self._robot.climb_m / 2  # One always sees past a drop.
@@ -112,3 +112,8 @@ class Mapper:
         points = scene.witnesses[window][scene.occupancy[window] == OCCUPIED][:, :2]
         after_m, before_m = (np.linalg.norm(points - at.xy, axis=1) for at in (target, pose))
         return bool(((after_m < robot.radius_m) & (after_m < before_m)).any())
+
+
+def _where(mask: Array, points: Array) -> Array:
+    """`points[mask]`, several times as fast."""
+    return points.reshape(-1, 3).compress(mask.ravel(), axis=0)

@@ -23,7 +23,7 @@ def way_out(
     """The doorway that fits best, and a point just beyond it."""
     plan = terrain.plan
     room = plan.rooms == plan.rooms[plan.cells(pose.xy)]
-    outside_m, reachable = plan.distance_m(room), np.isfinite(terrain.from_robot)
+    outside_m, reachable = plan.distance_m(room), terrain.reachable
     thresholds = reachable & ~room & (outside_m < 2 * plan.cell_m)
     doors = (
         plan.origin

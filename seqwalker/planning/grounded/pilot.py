@@ -115,7 +115,7 @@ class Pilot:
             cost = costs[plan.cells(self.pose.xy)]
             action = steer(terrain, costs, self.pose, self._robot) if cost else None
             if action is None:
-                return bool(plan.distance_m(costs == 0)[plan.cells(self.pose.xy)] <= ARRIVED_M)
+                return bool(plan.within(costs == 0, ARRIVED_M)[plan.cells(self.pose.xy)])
             square = self.pose.x // plan.cell_m, self.pose.y // plan.cell_m
             stalled = stalled + 1 if square in visited else 0
             visited.add(square)
@@ -127,9 +127,7 @@ class Pilot:
         plan, now_m = self.survey.plan, self.terrain.clearance_m
         if origin != plan.origin or clearance_m.shape != now_m.shape:
             return True
-        cells = round(1 / plan.cell_m)
-        near = tuple(slice(max(0, n - cells), n + cells) for n in plan.cells(self.pose.xy))
-        limit_m = self.terrain.radius_m
+        near, limit_m = plan.window(self.pose.xy, 1.0), self.terrain.radius_m
         return bool(((clearance_m[near] < limit_m) != (now_m[near] < limit_m)).any())
 
     def _is_new(self, pose: Pose) -> bool:

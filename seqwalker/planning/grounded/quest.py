@@ -50,14 +50,19 @@ class Quest:
     def is_examined(self, place: Place) -> bool:
         return place.named or among(place.xy, self.examined)
 
-    def candidates(self, survey: Survey, terrain: Terrain, sure: float) -> list[Place]:
-        """The places that the instruction allows, the most promising first."""
-        places = [
+    def allowed(self, survey: Survey) -> list[Place]:
+        """The places that the instruction allows, and that are not known to be out of reach."""
+        return [
             place
             for place in survey.matches[self.landmark].places
             if not among(place.xy, self.unreachable)
             and not (self.landmark.other and among(place.xy, self.visited, OTHER_M))
         ]
+
+    def candidates(self, survey: Survey, terrain: Terrain, sure: float) -> list[Place]:
+        """The allowed places, the most promising first. It takes a search for the way to each."""
+        if len(places := self.allowed(survey)) < 2:
+            return places
         onward = survey.matches[self.onward].places if self.onward in survey.matches else ()
         next_stops = [place.xy for place in onward if place.merit >= sure]
         tie = ROUTE_TIE if self.en_route or self.landmark.side or self.landmark.ordinal else TIE

@@ -40,9 +40,9 @@ class Search:
         plan, unsearched = terrain.plan, self._unsearched()
         side = round(SURROUNDINGS_M / plan.cell_m)
         share = cv2.blur(unsearched.astype(np.float32), (side, side))
-        edge = unsearched & (plan.distance_m(self._searched()) < 2 * plan.cell_m)
-        edge &= np.isfinite(terrain.from_robot) & (share * SURROUNDINGS_M**2 > MIN_UNSEARCHED_M2)
-        edge &= plan.distance_m(plan.mask(np.reshape(self._spent, (-1, 2)))) > SPENT_M
+        edge = unsearched & plan.within(self._searched(), 1.5 * plan.cell_m)
+        edge &= terrain.reachable & (share * SURROUNDINGS_M**2 > MIN_UNSEARCHED_M2)
+        edge &= ~plan.within(plan.mask(np.reshape(self._spent, (-1, 2))), SPENT_M)
         if not edge.any():
             # A frontier that was given up may have been seen since, and hide what lies beyond it.
             spent, self._spent = self._spent, [p for p in self._spent if unsearched[plan.cells(p)]]
@@ -66,14 +66,13 @@ class Search:
 
     def look_into(self, frontier: Point) -> Moves[None]:
         """Go until the frontier has been seen from near, or has shown that it cannot be."""
-        pilot, points = self._pilot, np.array([frontier])
+        pilot = self._pilot
 
         def viewpoints() -> Array | None:
             plan = pilot.survey.plan
             if not self._unsearched()[plan.cells(frontier)]:
                 return None
-            near = plan.distance_m(plan.mask(points)) <= self._look_from_m
-            near &= pilot.terrain.passable
+            near = plan.within(plan.mask(frontier), self._look_from_m) & pilot.terrain.passable
             near[near] = plan.in_sight(frontier, plan.centres(near))
             return near
 
@@ -105,6 +104,7 @@ class Search:
         terrain = self._pilot.terrain
         plan = terrain.plan
         room = ~self._searched() & (terrain.clearance_m >= terrain.radius_m)
-        patch = cv2.connectedComponents(room.view(np.uint8), connectivity=4)[1]
-        reached = patch[room & terrain.passable & (plan.occupancy != OCCUPIED)]
-        return np.isin(patch, reached)
+        count, patch = cv2.connectedComponents(room.view(np.uint8), connectivity=4)
+        reached = np.zeros(count, bool)
+        reached[patch[room & terrain.passable & (plan.occupancy != OCCUPIED)]] = True
+        return reached.take(np.asarray(patch, np.int32))

@@ -81,7 +81,8 @@ class Seeker:
         if not (yield from self._view(quest, place, [])):
             quest.unreachable.append(place.xy)
         elif not self._is_outdone(quest, place):
-            scores = [one.score for one in self._candidates(quest) if among(one.xy, [place.xy])]
+            places = quest.allowed(self._pilot.survey)
+            scores = [one.score for one in places if among(one.xy, [place.xy])]
             if scores and abs(max(scores) - self._scores.enough) < CLOSE_CALL:
                 yield from self._view(quest, place, [self._pilot.pose.xy])
             quest.examined.append(place.xy)
@@ -95,7 +96,7 @@ class Seeker:
                 return None
             self.verifying = pilot.keen = math.dist(pilot.pose.xy, place.xy) < 1.6 * VIEW_M
             plan = pilot.survey.plan
-            elsewhere = plan.distance_m(plan.mask(np.reshape(not_from, (-1, 2)))) > VIEW_M
+            elsewhere = ~plan.within(plan.mask(np.reshape(not_from, (-1, 2))), VIEW_M)
             return np.asarray(pilot.terrain.around(place.points[:1], VIEW_M) & elsewhere)
 
         arrived = yield from pilot.drive(viewpoints)
@@ -107,7 +108,8 @@ class Seeker:
 
     def _is_outdone(self, quest: Quest, place: Place) -> bool:
         """Whether a sure place has come into view on the way to a doubtful one."""
-        best = self._best(self._candidates(quest))
-        if best is None or among(best.xy, [place.xy]):
+        sure, places = self._scores.sure, quest.allowed(self._pilot.survey)
+        if not any(place.merit < sure <= one.merit for one in places):
             return False
-        return place.merit < self._scores.sure <= best.merit
+        best = self._best(self._candidates(quest))
+        return best is not None and best.merit >= sure and not among(best.xy, [place.xy])

@@ -1,0 +1,254 @@
+"""What mapping, planning and `find` cost against a vision pass, in a house and in 2,000 m².
+
+The robot explores a generated house. The large map is that one, laid side by side with itself,
+with ways opened between the copies. The frames that are timed come from a later errand.
+"""
+
+import math
+from collections.abc import Callable, Iterator, Mapping
+from copy import deepcopy
+from dataclasses import replace
+from itertools import cycle, product
+
+import cv2
+import numpy as np
+import torch
+import typer
+from timing import side_by_side
+
+from seqwalker.agent import GroundedAgent
+from seqwalker.config import Config, load_config
+from seqwalker.geometry import Array, Frame, Pose
+from seqwalker.language.tasks import Landmark
+from seqwalker.mapping import room_split
+from seqwalker.mapping.feature_layer import FeatureLayer, keys_of
+from seqwalker.mapping.floor_plan import FloorPlan
+from seqwalker.mapping.home_map import HomeMap
+from seqwalker.mapping.query import find_places, landmark_of
+from seqwalker.mapping.scene_map import FREE, SceneMap
+from seqwalker.mapping.stage import Mapper
+from seqwalker.mapping.survey import Surveyor
+from seqwalker.messages import LookRequest, Sight, Survey
+from seqwalker.perception.looker import Looker
+from seqwalker.perception.stage import load_image_text_model
+from seqwalker.planning.grounded.quest import Quest
+from seqwalker.planning.grounded.steering import steer
+from seqwalker.planning.grounded.terrain import Terrain
+from seqwalker.sim.drive import drive
+from seqwalker.sim.mesh import MeshSimulator, load_scene
+
+HOUSE, ERRAND = "house:0", "Check the bathtub, then the fridge, then wait by the couch."
+LANDMARKS = Landmark("bathtub"), Landmark("fridge"), Landmark("couch")
+LARGE_M2 = 2000
+PITCH_M = 3.0
+"""The copies lie a multiple of this apart, which is a whole number of cells, voxels and areas."""
+WAY_M = 1.2
+ROUNDS, FIRST_ROUNDS = 20, 3
+NEW_TEXTS = (
+    *("telly", "bin", "cooker", "loo", "settee", "bookcase", "dresser", "tub", "basin", "hob"),
+    *("worktop", "houseplant", "hearth", "cupboard", "washer", "bureau", "recliner", "freezer"),
+    *("armoire", "lamp", "table"),
+)
+"""One for each round, the first included. None is a common sight, whose scores are kept anyway."""
+
+View = tuple[Frame, Sight]
+Calls = Mapping[str, Callable[[], object]]
+
+
+def main() -> None:
+    """Print each median, on one thread, in milliseconds and in vision passes."""
+    torch.set_num_threads(1)
+    cv2.setNumThreads(1)
+    config = load_config()
+    house, poses = explored(config)
+    measure(house, poses, config)
+
+
+def explored(config: Config) -> tuple[SceneMap, list[Pose]]:
+    """The house's map, and some poses along an errand in it."""
+    agent, simulator = GroundedAgent(config), MeshSimulator(load_scene(HOUSE), config)
+    drive(agent, simulator, "Explore.")
+    house, poses = deepcopy(agent.mapper.map), []
+    drive(agent, simulator, ERRAND, lambda _, frame, step: poses.append(frame.pose))
+    return house, poses[:: max(1, len(poses) // ROUNDS)]
+
+
+def measure(house: SceneMap, poses: list[Pose], config: Config) -> None:
+    looker, model = Looker(config), load_image_text_model(config)
+    views = {size: viewed(poses, size, looker) for size in ((224, 224), (640, 480))}
+    small = views[224, 224]
+    maps = {"house": house, "large": tiled(house, poses[0], config)}
+    for name, scene in maps.items():
+        vectors_mb = (scene.things.vectors.nbytes + scene.areas.vectors.nbytes) / 1e6
+        voxels = len(scene.things.keys)
+        print(f"{name}: {area_m2(scene):.0f} m², {voxels} voxels, {vectors_mb:.0f} MB of vectors")
+
+    def report(calls: Calls, rounds: int = ROUNDS) -> dict[str, float]:
+        vision = {"vision pass": lambda: model.embed_image(small[0][0].rgb)}
+        seconds = side_by_side({**vision, **calls}, rounds)
+        print()
+        for name, taken_s in seconds.items():
+            print(f"{name:48}{1000 * taken_s:7.1f} ms{taken_s / seconds['vision pass']:7.2f}")
+        return seconds
+
+    for agent, size in product(("learned", "grounded"), views):
+        what = f"update, {agent}, {size[0]} x {size[1]}"
+        calls = {f"{what}, {name}": updates(one, views[size], agent) for name, one in maps.items()}
+        _, house_s, large_s = report(calls).values()
+        print(f"large over house: {large_s / house_s:.2f}")
+    for name, scene in maps.items():
+        robot = Robot(scene, small, looker, config)
+        report({f"{what}, {name}": call for what, call in robot.calls().items()})
+    first = {"first plan, large": robot.plan_afresh, "first find, large": robot.find_afresh}
+    report(first, FIRST_ROUNDS)
+
+
+def viewed(poses: list[Pose], size: tuple[int, int], looker: Looker) -> list[View]:
+    config = load_config(overrides=[f"camera.width={size[0]}", f"camera.height={size[1]}"])
+    simulator, views = MeshSimulator(load_scene(HOUSE), config), []
+    for pose in poses:
+        simulator.reset(pose)
+        frame = simulator.observe()
+        views.append((frame, looker.look(frame.rgb)))
+    return views
+
+
+def updates(scene: SceneMap, views: list[View], agent: str) -> Callable[[], object]:
+    """Each call maps the next view. The learned agent's crops the map as well."""
+    mapper, ahead = Mapper(load_config(overrides=[f"agent={agent}"])), cycle(views)
+    mapper.home = HomeMap([deepcopy(scene)])
+
+    def update() -> object:
+        frame, sight = next(ahead)
+        mapped = mapper.step if agent == "learned" else mapper.add
+        return mapped(frame, sight.labels, sight.features)
+
+    return update
+
+
+class Robot:
+    """The grounded agent's work after a vision pass. The map changes in every round."""
+
+    _survey: Survey
+    _pose: Pose
+
+    def __init__(self, scene: SceneMap, views: list[View], looker: Looker, config: Config) -> None:
+        self._scene, self._views, self._config = scene, cycle(views), config
+        self._mapper, self._surveyor = Mapper(config), Surveyor(config)
+        self._mapper.home = HomeMap([scene])
+        texts = ("couch", "the bedroom", *NEW_TEXTS)
+        self._asked = {text: landmark_of(text, ()) for text in texts}
+        self._lexicon = looker.lexicon([*LANDMARKS, *self._asked.values()])
+        terrain = Terrain(FloorPlan.of(scene), views[0][0].pose, [], config)
+        costs = np.where(terrain.reachable, terrain.from_robot, 0)
+        self._furthest = terrain.plan.centres(costs == costs.max())[:1]
+
+    def calls(self) -> Calls:
+        new_texts = iter(NEW_TEXTS)
+        return {
+            "update and three lookups": self._look,
+            "plan to the furthest spot": lambda: self._plan(self._survey.plan),
+            "choose among a landmark's places": self._choose,
+            "find a thing again": lambda: self._find("couch"),
+            "find a thing by a new text": lambda: self._find(next(new_texts)),
+            "find a room, the walls changed": self._find_room_anew,
+            "find a room, the walls as they were": lambda: self._find("the bedroom"),
+        }
+
+    def plan_afresh(self) -> None:
+        room_split._split.cache_clear()
+        self._plan(FloorPlan.of(self._scene))
+
+    def find_afresh(self) -> None:
+        """New layers on the same arrays have nothing worked out, as after loading."""
+        things, areas = replace(self._scene.things), replace(self._scene.areas)
+        loaded = replace(self._scene, things=things, areas=areas)
+        find_places(loaded, self._asked["couch"], self._lexicon, self._config)
+
+    def _look(self) -> None:
+        room_split._split.cache_clear()  # As when the sight has changed a wall, which most do.
+        (frame, sight), request = next(self._views), LookRequest(landmarks=LANDMARKS)
+        self._survey = self._surveyor.step(self._mapper, frame, sight, request, self._lexicon)
+        self._pose = frame.pose
+
+    def _plan(self, plan: FloorPlan) -> None:
+        terrain = Terrain(plan, self._pose, [], self._config)
+        costs = terrain.cost_to(terrain.around(self._furthest, self._config.grounded.reach_m))
+        if np.isinf(costs[plan.cells(self._pose.xy)]):
+            raise RuntimeError("no way was found, so the time is not a plan's")
+        steer(terrain, costs, self._pose, self._config.robot)
+
+    def _choose(self) -> None:
+        terrain = Terrain(self._survey.plan, self._pose, [], self._config)
+        Quest(LANDMARKS[0], self._pose).candidates(self._survey, terrain, self._config.lookup.sure)
+
+    def _find_room_anew(self) -> None:
+        room_split._split.cache_clear()
+        self._find("the bedroom")
+
+    def _find(self, text: str) -> None:
+        find_places(self._scene, self._asked[text], self._lexicon, self._config)
+
+
+def area_m2(scene: SceneMap) -> float:
+    return float(np.count_nonzero(scene.occupancy) * scene.cell_m**2)
+
+
+def tiled(house: SceneMap, start: Pose, config: Config) -> SceneMap:
+    """Copies of a map, each joined to those beside it. The first lies where the map does."""
+    x, y, width, height = cv2.boundingRect(np.ascontiguousarray(house.occupancy))
+    pitch = round(PITCH_M / house.cell_m)
+    size = -(-np.array([width, height]) // pitch) * pitch
+    count = LARGE_M2 / area_m2(house)
+    across = math.ceil(math.sqrt(count))
+    down = math.ceil(count / across)
+    shifts = size * np.array(list(product(range(across), range(down))))
+
+    def repeated(grid: Array) -> Array:
+        tile = grid[y : y + size[1], x : x + size[0]]
+        return np.tile(tile, (down, across, 1)[: grid.ndim])
+
+    shifts_m = np.pad(shifts * house.cell_m, ((0, 0), (0, 1)))
+    large = replace(
+        house,
+        first_cell=(house.first_cell[0] + x, house.first_cell[1] + y),
+        cells=repeated(house.cells),
+        votes=repeated(house.votes),
+        nearness=repeated(house.nearness),
+        witnesses=repeated(house.witnesses),
+        things=_shifted(house.things, shifts_m, np.array(config.lookup.voxel_m)),
+        areas=_shifted(house.areas, shifts_m, np.array(config.lookup.area_m)),
+    )
+    for (column, row), shift_m in zip(shifts, shifts_m, strict=True):
+        large.witnesses[row : row + size[1], column : column + size[0]] += shift_m
+    ways = np.zeros(large.votes.shape, np.uint8)
+    for ends in _ways(house, start, shifts, size, config):
+        one, other = (ends - (x, y)).tolist()
+        cv2.line(ways, one, other, (1,), round(WAY_M / house.cell_m))
+    large.cells[ways > 0], large.nearness[ways > 0] = (FREE, 0), 1
+    return large
+
+
+def _shifted(layer: FeatureLayer, shifts_m: Array, voxel_m: Array) -> FeatureLayer:
+    return FeatureLayer(
+        np.concatenate([layer.keys + keys_of(np.rint(shift / voxel_m)) for shift in shifts_m]),
+        np.tile(layer.weights, len(shifts_m)),
+        np.concatenate([layer.points + shift for shift in shifts_m], dtype=np.float32),
+        np.tile(layer.vectors, (len(shifts_m), 1)),
+    )
+
+
+def _ways(
+    house: SceneMap, start: Pose, shifts: Array, size: Array, config: Config
+) -> Iterator[Array]:
+    """In cells: from the last open floor of each copy to the first of the next, east and north."""
+    plan = FloorPlan.of(house)
+    floor = house.cell_of(plan.centres(Terrain(plan, start, [], config).reachable))
+    for shift, axis in product(shifts, (0, 1)):
+        if shift[axis] < shifts[:, axis].max():
+            last, first = floor[floor[:, axis].argmax()], floor[floor[:, axis].argmin()]
+            yield shift + np.array([last, first + size * np.eye(2, dtype=int)[axis]])
+
+
+if __name__ == "__main__":
+    typer.run(main)
