@@ -1,6 +1,7 @@
 """What the base must keep hearing from, and the emergency stop."""
 
 import math
+from dataclasses import dataclass
 
 from seqwalker.actions import Outcome, Status
 from seqwalker.config import BaseConfig
@@ -9,17 +10,18 @@ HEARTBEAT = "the planner's heartbeat"
 PRESSED = Outcome(Status.EMERGENCY_STOP, "the emergency stop is latched")
 
 
+@dataclass
 class EmergencyStop:
-    def __init__(self) -> None:
-        self.latched = self._pressed = False
+    latched: bool = False
+    pressed: bool = False
 
     def press(self, pressed: bool) -> None:
-        self._pressed = pressed
+        self.pressed = pressed
         self.latched |= pressed
 
     def release(self) -> bool:
         """False while the input is still pressed."""
-        self.latched = self._pressed
+        self.latched = self.pressed
         return not self.latched
 
 

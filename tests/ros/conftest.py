@@ -34,3 +34,12 @@ def start_graph(tmp_path_factory):
     rclpy.init()
     yield start
     rclpy.try_shutdown()
+
+
+@pytest.fixture(scope="session")
+def light(tmp_path_factory):
+    """Parameters for tests of the graph itself, which need not see well: steps cost little."""
+    from stand_ins import save_stand_ins
+
+    models = save_stand_ins(tmp_path_factory.mktemp("stand_ins"))
+    return models | {"camera.width": 48, "camera.height": 48}

@@ -4,11 +4,13 @@ import math
 
 from lifecycle_msgs.msg import Transition
 from lifecycle_msgs.srv import ChangeState
+from nav_msgs.msg import Odometry
 from rclpy.action import ActionClient
 from seqwalker_interfaces.action import FollowInstruction
 from seqwalker_interfaces.srv import ResetSimulator
 
-from seqwalker_ros import qos
+from seqwalker.actions import Status
+from seqwalker_ros import convert, qos
 
 
 def as_start(pose):
@@ -26,9 +28,9 @@ def call(client, kind, name, **fields):
     return finished(client, service.call_async(kind.Request(**fields)))
 
 
-def latest(client, kind, topic):
+def latest(client, kind, topic, quality=qos.LATEST):
     messages = []
-    subscription = client.node.create_subscription(kind, topic, messages.append, qos.LATEST)
+    subscription = client.node.create_subscription(kind, topic, messages.append, quality)
     assert client.spin_until(lambda: messages, 30)
     client.node.destroy_subscription(subscription)
     return messages[-1]
@@ -49,3 +51,16 @@ def change_state(client, node, transition):
 
 def reset(client, scene, start):
     assert call(client, ResetSimulator, "bridge/reset", scene=scene, start=start).success
+
+
+def followed(client, instruction):
+    """The steps of an instruction that must succeed."""
+    steps = []
+    client.send(instruction)
+    outcome = client.wait(steps.append)
+    assert outcome.status is Status.SUCCEEDED, outcome.message
+    return steps
+
+
+def robot_pose(client):
+    return convert.pose_from_msg(latest(client, Odometry, "/odom", qos.LIVE).pose.pose)

@@ -1,10 +1,12 @@
 import runpy
+from dataclasses import replace
 from pathlib import Path
 
 import pytest
 from ament_index_python.packages import get_package_share_directory
 
 from seqwalker.errors import InputError
+from seqwalker_bringup import lives
 from seqwalker_bringup.graph import robot_graph, sim_graph
 from seqwalker_bringup.runner import running
 
@@ -37,6 +39,26 @@ def test_a_namespace_holds_the_nodes_and_the_presets_topics_but_not_one_that_is_
     )
     with pytest.raises(InputError, match="no robot 'r2d2'; there are any, realsense"):
         robot_graph({"robot": "r2d2"})
+
+
+def test_a_node_that_dies_at_every_start_is_given_up(monkeypatch, capsys):
+    monkeypatch.setattr(lives, "PAUSE_S", 0.0)
+    with running([replace(sim_graph({})[0], executable="missing")]) as processes:
+        for _ in range(lives.MAX_SHORT - 1):
+            processes["bridge"].wait()
+            processes.restart_ended()
+        processes["bridge"].wait()
+        with pytest.raises(SystemExit, match="the bridge node ended soon after each of 5 starts"):
+            processes.restart_ended()
+    assert capsys.readouterr().err.count("the bridge node ended with status 2") == lives.MAX_SHORT
+
+
+def test_a_long_life_makes_up_for_short_ones():
+    node = lives.Lives("planner")
+    for _ in range(3):
+        assert all(node.end() for _ in range(lives.MAX_SHORT - 1))
+        node.next_s -= 2 * lives.SHORT_S
+        assert node.end()
 
 
 def test_nothing_starts_without_the_loopback_profile(monkeypatch):

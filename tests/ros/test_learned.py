@@ -14,7 +14,7 @@ Result = FollowInstruction.Result
 
 @pytest.fixture(scope="module")
 def graph(start_graph):
-    with start_graph({}, {"step_timeout_s": 8.0, "planner.stall_steps": 20}) as started:
+    with start_graph({}, {"planner.stall_steps": 20}) as started:
         started[0].wait_until_ready()
         yield started
 
@@ -29,13 +29,14 @@ def test_it_has_no_tasks_and_counts_its_phrases(graph):
     assert {s.tasks_done for s in feedback if s.state == msg.Status.RUNNING} == {0, 1}
 
 
-def test_silence_ends_the_instruction_and_the_next_one_runs(graph):
+def test_a_frozen_node_ends_the_instruction_and_the_next_one_runs(graph):
     client, processes = graph
     processes["mapping"].send_signal(signal.SIGSTOP)
     client.send("Turn left.")
     outcome = client.wait()
     processes["mapping"].send_signal(signal.SIGCONT)
-    assert outcome.status is Status.SENSOR_TIMEOUT and "mapping" in outcome.message
+    assert outcome.status is Status.NODE_FAILED and "mapping" in outcome.message
+    client.wait_until_ready()
     client.send("Turn left.")
     assert client.wait().status in (Status.SUCCEEDED, Status.NO_PROGRESS)
 

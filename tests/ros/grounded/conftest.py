@@ -7,7 +7,8 @@ from scenes import facing_the_sofa
 @pytest.fixture(scope="package")
 def graph(start_graph, tmp_path_factory):
     arguments = {"labels": "", "map": str(tmp_path_factory.mktemp("empty_map"))}
-    with start_graph(arguments, {"robot.radius_m": 0.2}) as (client, processes):
+    parameters = {"robot.radius_m": 0.2, "save_period_s": 0.0}  # The saved map must stay empty.
+    with start_graph(arguments, parameters) as (client, processes):
         client.wait_until_ready()
         client.save_map()
         yield client, processes

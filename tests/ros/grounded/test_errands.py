@@ -4,25 +4,17 @@ import math
 
 import pytest
 from action_msgs.msg import GoalStatus
-from graph_calls import call, change_state, finished, reset, send_goal
+from graph_calls import call, change_state, finished, followed, reset, send_goal
 from lifecycle_msgs.msg import Transition
 from seqwalker_interfaces import msg, srv
 from seqwalker_interfaces.action import FollowInstruction
 
 from scenes import ROOM, facing_the_sofa, write_glb
-from seqwalker.actions import Status
 from seqwalker.errors import InputError
 from seqwalker_ros import qos
 
 START, SOFA = facing_the_sofa()
 Result = FollowInstruction.Result
-
-
-def followed(client, instruction):
-    steps = []
-    client.send(instruction)
-    assert client.wait(steps.append).status is Status.SUCCEEDED
-    return steps
 
 
 def test_the_answer_names_the_tasks_and_what_is_declined(client):

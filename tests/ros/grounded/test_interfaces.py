@@ -2,6 +2,7 @@
 
 import ipaddress
 import sys
+import time
 import zlib
 from contextlib import closing
 from pathlib import Path
@@ -9,19 +10,20 @@ from pathlib import Path
 import numpy as np
 import pytest
 from action_msgs.msg import GoalStatus
-from graph_calls import call, change_state, finished, latest, send_goal
+from graph_calls import call, change_state, finished, latest, reset, send_goal
 from lifecycle_msgs.msg import Transition
 from lifecycle_msgs.srv import ChangeState
 from nav_msgs import msg as nav
 from rcl_interfaces.srv import GetParameters
 from sensor_msgs.msg import PointCloud2
-from seqwalker_interfaces import srv
+from seqwalker_interfaces import msg, srv
 from seqwalker_interfaces.action import FollowInstruction
 
 from seqwalker.actions import Status
 from seqwalker.display.video import Video
 from seqwalker.errors import InputError
 from seqwalker_bringup.demo import follow_and_film
+from seqwalker_ros import qos
 
 LONG = "Turn around. " * 100
 ELSEWHERE = "6.1,2.8,0"
@@ -68,6 +70,32 @@ def test_a_new_instruction_pre_empts_the_last(client):
     client.send("Turn left.")
     assert "new instruction" in finished(client, goal.get_result_async()).result.error_msg
     assert client.wait().status is Status.SUCCEEDED
+
+
+def test_a_steps_messages_are_no_larger_for_200_phrases_than_for_5(client):
+    kinds = {"step_request": msg.StepRequest, "percept": msg.Percept, "sight": msg.Sight}
+    kinds |= {"surroundings": msg.Surroundings, "status": msg.Status}
+    heard = {topic: [] for topic in kinds}
+    subscriptions = [
+        client.node.create_subscription(kind, topic, heard[topic].append, qos.LIVE, raw=True)
+        for topic, kind in kinds.items()
+    ]
+    client.spin_until(lambda: False, 0.5)
+    largest = []
+    for phrases in (5, 200):
+        reset(client, "", ELSEWHERE)
+        client.load_map()
+        began_s = time.monotonic()
+        client.send("Turn around. " * phrases, max_steps=10)
+        client.wait()
+        # One at the start, the first step and the end, and one a second.
+        assert len(heard["status"]) <= 3 + (time.monotonic() - began_s) + 1
+        largest.append([max(map(len, heard[topic])) for topic in kinds if topic != "status"])
+        for messages in heard.values():
+            messages.clear()
+    for subscription in subscriptions:
+        client.node.destroy_subscription(subscription)
+    assert largest[1] == pytest.approx(largest[0], rel=0.01)
 
 
 def test_the_views_and_the_film(client, tmp_path):

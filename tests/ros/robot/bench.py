@@ -49,6 +49,10 @@ class Bench:
         end_s = self.now_s + seconds
         self.until(lambda: self.now_s >= end_s)
 
+    def at_full_speed(self):
+        self.commands.clear()
+        self.until(lambda: len(self.commands) > 4 and self.commands[-5][1][0] == 0.3)
+
     def set_rate(self, sensor, rate_hz):
         rate = Parameter(f"{sensor}_hz", value=rate_hz).to_parameter_msg()
         answer = call(self.client, SetParameters, "bridge/set_parameters", parameters=[rate])

@@ -23,6 +23,7 @@ from seqwalker.mapping.stage import NO_LABELS
 from seqwalker.messages import Sight
 from seqwalker.options import SENSOR_TOPICS
 from seqwalker.sensors.frames import quarter_turns
+from seqwalker_mapping import views
 from seqwalker_ros import convert, qos
 from seqwalker_ros.packing import pack
 
@@ -77,7 +78,7 @@ class Drivers:
         pytest.fail("the mapping node did not answer")
 
     def wall(self):
-        self.client.spin_until(lambda: False, 0.5)  # The map follows the answer.
+        self.client.spin_until(lambda: False, 1.5 * views.PERIOD_S)  # The map follows the answer.
         grid = latest(self.client, OccupancyGrid, "map")
         info, corner = grid.info, grid.info.origin.position
         cells = np.argwhere(np.reshape(grid.data, (info.height, -1)) == 100)[:, ::-1]

@@ -6,6 +6,7 @@ from functools import partial
 
 import pytest
 from graph_calls import call, change_state, reset
+from graph_kills import reason
 from lifecycle_msgs.msg import Transition
 from std_msgs.msg import Bool
 from std_srvs.srv import Trigger
@@ -23,12 +24,7 @@ AHEAD = "Go forward 6 metres."
 
 def set_off(bench):
     bench.client.send(AHEAD)
-    at_full_speed(bench)
-
-
-def at_full_speed(bench):
-    bench.commands.clear()
-    bench.until(lambda: len(bench.commands) > 4 and bench.commands[-5][1][0] == 0.3)
+    bench.at_full_speed()
 
 
 def ending(bench):
@@ -68,7 +64,7 @@ class TestAGraphThatGoesOn:
 
     def test_ctrl_c_on_send(self, bench):
         with subprocess.Popen([COMMAND, "send", AHEAD], stdout=subprocess.PIPE, text=True) as send:
-            at_full_speed(bench)
+            bench.at_full_speed()
             assert bench.seconds_to_stop(lambda: send.send_signal(signal.SIGINT)) <= 0.5
             assert (send.communicate()[0], send.returncode) == ("cancelled\n", 130)
 
@@ -119,12 +115,12 @@ class TestAGraphThatGoesOn:
     def test_slow_inference_causes_no_overshoot_and_does_not_delay_a_cancel(self, bench):
         perception, steps = bench.processes["perception"], []
         set_off(bench)
-        perception.send_signal(signal.SIGSTOP)
+        bench.set_rate("color", 0.0)  # Perception waits. Frozen so long, it would count as dead.
         bench.wait(2.5)
         rested = bench.poses[-1]
         assert bench.commands[-1][1] == STILL
-        perception.send_signal(signal.SIGCONT)
-        at_full_speed(bench)
+        bench.set_rate("color", 5.0)
+        bench.at_full_speed()
         perception.send_signal(signal.SIGSTOP)
         stopped_s = bench.seconds_to_stop(bench.client.cancel)
         perception.send_signal(signal.SIGCONT)
@@ -141,7 +137,7 @@ class TestAGraphThatGoesOn:
     def test_a_killed_planner(self, bench):
         set_off(bench)
         assert bench.seconds_to_stop(bench.processes["planner"].kill) <= 0.5
-        assert ending(bench) == "node_failed: the planner's heartbeat stopped"
+        assert ending(bench) == f"node_failed: {reason('planner')}"
         bench.client.cancel = lambda: None
 
 

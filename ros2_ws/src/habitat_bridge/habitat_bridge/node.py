@@ -1,5 +1,7 @@
 """A simulator as a robot: camera and odometry topics out, actions in, in lockstep."""
 
+from dataclasses import dataclass
+
 from nav_msgs.msg import Odometry
 from sensor_msgs.msg import CameraInfo, Image
 from seqwalker_interfaces import msg
@@ -8,21 +10,37 @@ from std_msgs.msg import Header
 
 from habitat_bridge.scene_holder import SceneHolder
 from seqwalker.errors import InputError
+from seqwalker.geometry import Pose
 from seqwalker.options import DEFAULT_SCENE, parse_start
 from seqwalker_ros import convert, qos
 from seqwalker_ros.node import StageNode, spin
+from seqwalker_ros.note import Note
+from seqwalker_ros.order import Order
 
 IDLE_PERIOD_S = 0.5
 """A camera does not fall silent when the robot rests, and a late subscriber needs a frame."""
 
 
+@dataclass(frozen=True)
+class Whereabouts:
+    """A restart leaves the robot where it was, as it would a real one."""
+
+    scene: str
+    pose: Pose
+
+
 class BridgeNode(StageNode):
     def __init__(self) -> None:
         super().__init__("bridge")
-        self._scene = SceneHolder()
+        self._scene, self._note = SceneHolder(), Note(self, Whereabouts)
 
     def load(self) -> None:
-        self._reset(self.setting("scene", DEFAULT_SCENE), self.setting("start", ""))
+        self._order = Order()
+        if was := self._note.inherited:
+            self._reset(was.scene, was.pose)
+        else:
+            scene, start = self.setting("scene", DEFAULT_SCENE), self.setting("start", "")
+            self._reset(scene, parse_start(start))
 
     def connect(self) -> None:
         self._color = self.create_publisher(Image, "color", qos.LIVE)
@@ -37,19 +55,24 @@ class BridgeNode(StageNode):
         self.create_service(ResetSimulator, "~/reset", self._on_reset)
         self.create_service(ExpertAction, "~/expert_action", self._on_expert)
 
-    def _reset(self, scene: str, start: str) -> None:
+    def _reset(self, scene: str, pose: Pose | None) -> None:
         """If it fails, the old scene stays."""
-        pose = parse_start(start)
         if scene:
             self._simulator = self._scene.open(scene, pose, self.config)
         else:
             self._simulator.reset(pose)
+        self._observe()
+
+    def _observe(self) -> None:
+        self._note.keep(Whereabouts(self._scene.name, self._simulator.pose))
         self._frame = self._simulator.observe()
 
     def _move(self, command: msg.MotionCommand) -> None:
+        if not self._order.admits(command.id):
+            return
         collided = self._simulator.move(convert.motion_from_msg(command))
         ended = self.get_clock().now().to_msg()
-        self._frame = self._simulator.observe()
+        self._observe()
         self._publish()
         self._idle.reset()
         self._results.publish(msg.MotionResult(ended=ended, id=command.id, collided=collided))
@@ -68,7 +91,7 @@ class BridgeNode(StageNode):
         self, request: ResetSimulator.Request, response: ResetSimulator.Response
     ) -> ResetSimulator.Response:
         try:
-            self._reset(request.scene, request.start)
+            self._reset(request.scene, parse_start(request.start))
         except InputError as error:
             return ResetSimulator.Response(success=False, message=str(error))
         return ResetSimulator.Response(success=True)

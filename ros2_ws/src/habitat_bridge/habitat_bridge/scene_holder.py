@@ -10,7 +10,7 @@ from seqwalker.sim.protocol import Simulator
 
 class SceneHolder:
     def __init__(self) -> None:
-        self._opened = ExitStack()
+        self._opened, self.name = ExitStack(), ""
 
     def open(self, scene: str, start: Pose | None, config: Config) -> Simulator:
         """Closes the old scene. If it fails, the old scene stays."""
@@ -18,5 +18,5 @@ class SceneHolder:
             simulator = opening.enter_context(closing(open_simulator(scene, config)))
             simulator.reset(start)
             self._opened.close()
-            self._opened = opening.pop_all()
+            self._opened, self.name = opening.pop_all(), scene
         return simulator

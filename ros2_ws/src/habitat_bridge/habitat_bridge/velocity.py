@@ -1,5 +1,7 @@
 """A simulator as a real robot's drivers: it takes `cmd_vel`, and keeps the simulated time."""
 
+from dataclasses import dataclass
+
 from geometry_msgs.msg import PoseStamped, Twist, TwistStamped
 from nav_msgs.msg import Odometry
 from rclpy.time import Time
@@ -10,15 +12,27 @@ from std_msgs.msg import Header
 
 from habitat_bridge.scene_holder import SceneHolder
 from seqwalker.errors import InputError
+from seqwalker.geometry import Pose
 from seqwalker.motion.follower import Velocity
 from seqwalker.options import DEFAULT_SCENE, parse_start
 from seqwalker.sim.wheeled import WheeledRobot
 from seqwalker_ros import convert, qos
 from seqwalker_ros.node import StageNode, spin
+from seqwalker_ros.note import Note
 
 TICKS_A_SECOND = 40
 RATES_HZ = {"odom": 20.0, "depth": 10.0, "color": 5.0}
 """Each is the default of a parameter, such as `depth_hz`. At 0 that sensor freezes."""
+
+
+@dataclass(frozen=True)
+class World:
+    """A restart goes on from here: neither the robot, nor its odometry, nor the clock jumps."""
+
+    scene: str
+    pose: Pose
+    odometry: Pose
+    ticks: int
 
 
 class VelocityBridge(StageNode):
@@ -27,10 +41,15 @@ class VelocityBridge(StageNode):
     def __init__(self) -> None:
         super().__init__("bridge")
         self._scene, self._ticks = SceneHolder(), TICKS_A_SECOND
+        self._note = Note(self, World)
 
     def load(self) -> None:
-        scene, start = self.setting("scene", DEFAULT_SCENE), self.setting("start", "")
-        self._robot = WheeledRobot(self._scene.open(scene, parse_start(start), self.config))
+        if was := self._note.inherited:
+            self._robot = WheeledRobot(self._scene.open(was.scene, was.pose, self.config))
+            self._robot.odometry, self._ticks = was.odometry, was.ticks
+        else:
+            scene, start = self.setting("scene", DEFAULT_SCENE), self.setting("start", "")
+            self._robot = WheeledRobot(self._scene.open(scene, parse_start(start), self.config))
 
     def connect(self) -> None:
         self._clocks = self.create_publisher(Clock, "/clock", qos.LIVE)
@@ -54,6 +73,7 @@ class VelocityBridge(StageNode):
     def _tick(self) -> None:
         robot, self._ticks = self._robot, self._ticks + 1
         robot.advance(1 / TICKS_A_SECOND)
+        self._note.keep(World(self._scene.name, robot.simulator.pose, robot.odometry, self._ticks))
         stamp = Time(nanoseconds=self._ticks * 10**9 // TICKS_A_SECOND).to_msg()
         self._clocks.publish(Clock(clock=stamp))
         world = Header(stamp=stamp, frame_id="scene")

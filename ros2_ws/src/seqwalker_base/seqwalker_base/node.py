@@ -2,6 +2,7 @@
 
 import math
 import time
+from dataclasses import replace
 from functools import cached_property
 
 from geometry_msgs.msg import Twist, TwistStamped
@@ -18,25 +19,26 @@ from seqwalker.motion.vigil import HEARTBEAT, EmergencyStop
 from seqwalker_base.senses import Senses
 from seqwalker_ros import convert, qos
 from seqwalker_ros.node import StageNode, spin
+from seqwalker_ros.note import Note
+from seqwalker_ros.order import Order
 
 TICK_S = 0.05
 ZEROS = 20
 """So many follow each motion. Then the topic is left to others, such as a joystick."""
-LAST_WORD_S = 0.1
-"""A process that ends at once may take its last message with it."""
 
 
 class BaseNode(StageNode):
     def __init__(self) -> None:
         super().__init__("base")
-        # The emergency stop is heard, and stays latched, whatever the node's state.
-        self._button, self._zeros_left = EmergencyStop(), 0
+        # The emergency stop is heard, and stays latched, in any state and across a restart.
+        self._note = Note(self, EmergencyStop)
+        self._button, self._zeros_left = replace(self._note.inherited or EmergencyStop()), 0
         self.create_subscription(Bool, "emergency_stop", self._on_button, qos.LIVE)
         self.create_service(Trigger, "release_emergency_stop", self._on_release)
 
     def load(self) -> None:
         self._base = Base(self.config, self._senses.names, self._button)
-        self._id, self._refusal = msg.StepId(), ""
+        self._id, self._order, self._refusal = msg.StepId(), Order(), ""
 
     @cached_property
     def _senses(self) -> Senses:
@@ -63,13 +65,14 @@ class BaseNode(StageNode):
     def finish(self) -> None:
         self._base.abandon(Answer("the base was stopped"))
         self._send(Velocity())
-        time.sleep(LAST_WORD_S)
 
     @property
     def _now_s(self) -> float:
         return float(self.get_clock().now().nanoseconds) / 1e9
 
     def _take(self, command: msg.MotionCommand) -> None:
+        if not self._order.admits(command.id):
+            return
         motion = convert.motion_from_msg(command)
         if motion.return_to:
             start = convert.pose_from_msg(command.decided_at)
@@ -124,9 +127,11 @@ class BaseNode(StageNode):
 
     def _on_button(self, pressed: Bool) -> None:
         self._button.press(pressed.data)
+        self._note.keep(replace(self._button))
 
     def _on_release(self, request: Trigger.Request, response: Trigger.Response) -> Trigger.Response:
         if self._button.release():
+            self._note.keep(replace(self._button))
             return Trigger.Response(success=True)
         return Trigger.Response(success=False, message="emergency_stop is still true")
 

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import get_args
+from typing import Self, get_args
 
 import yaml
 from ament_index_python.packages import get_package_share_directory
@@ -52,6 +52,10 @@ class NodeSpec:
     remappings: dict[str, str]
     log_level: str
     namespace: str = "/seqwalker"
+
+    def noting_in(self, folder: Path | str) -> Self:
+        """The node keeps there what it needs if it is restarted. Each launch gives a new one."""
+        return replace(self, parameters=self.parameters | {"notes_folder": str(folder)})
 
 
 def sim_graph(given: Mapping[str, str]) -> list[NodeSpec]:

@@ -1,6 +1,7 @@
 """Send an instruction and follow it to its end, or ask the map where something is."""
 
 import time
+from collections import deque
 from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
@@ -17,13 +18,17 @@ from seqwalker.actions import Outcome, Status
 from seqwalker.errors import InputError
 from seqwalker.record import StepRecord
 from seqwalker_ros import convert, qos
+from seqwalker_ros.pulse import LOST_S, Pulse
 
 SILENCE_S = 15.0
-"""A planner with no heartbeat for this long is gone."""
+"""A planner with no heartbeat for this long hangs, though its process may live."""
 REPLAY_S = 0.3
 """A new client is sent the recent statuses in a burst, and only the last one still holds."""
 MAP_S = 90.0
 """Mapping may have to wait for perception, or to write a large file."""
+KEPT_STEPS = 4096
+"""Until `wait` takes them. Other clients' come too, and nobody may ever wait."""
+LOST = Outcome(Status.NODE_FAILED, "the planner stopped, or no longer knows this instruction")
 
 
 @dataclass(frozen=True)
@@ -59,62 +64,75 @@ class Client:
         self._load_map = self.node.create_client(LoadMap, "load_map")
         self._latest = msg.Status(state=msg.Status.STARTING, message="no planner has answered")
         self._id: int | None = None
-        self._statuses: dict[int, msg.Status] = {}
-        self._steps: list[msg.Step] = []
+        self._outcomes: deque[msg.Status] = deque(maxlen=qos.RECENT.depth)
+        self._steps: deque[msg.Step] = deque(maxlen=KEPT_STEPS)
         self._heard_s = self._latest_s = time.monotonic()
+        self._planner, self._mapping = Pulse(self.node, "planner"), Pulse(self.node, "mapping")
         self.node.create_subscription(msg.Status, "status", self._on_status, qos.RECENT)
-        self.node.create_subscription(msg.Step, "step", self._steps.append, qos.RECENT)
+        self.node.create_subscription(msg.Status, "outcome", self._on_outcome, qos.RECENT)
+        self.node.create_subscription(msg.Step, "step", self._on_step, qos.RECENT)
         self.node.create_subscription(Header, "heartbeat", self._on_heartbeat, qos.LIVE)
 
     def wait_until_ready(self, timeout_s: float = 300) -> None:
         """Raises `InputError` with the reason if a node could not start."""
+        began_s = time.monotonic()
 
         def settled() -> bool:
-            quiet = time.monotonic() - self._latest_s > REPLAY_S
-            return bool(self._latest.state != msg.Status.STARTING) and (
-                quiet or self._latest.state == msg.Status.RUNNING
-            )
+            state, quiet_s = self._latest.state, time.monotonic() - max(self._latest_s, began_s)
+            if state == msg.Status.STARTING or not self._planner.alive:
+                return False
+            if state == msg.Status.UNAVAILABLE:
+                return quiet_s > REPLAY_S
+            # The status may be a dead planner's, but the heartbeat is not.
+            return self._heard_s > began_s and (quiet_s > REPLAY_S or state == msg.Status.RUNNING)
 
         if not self.spin_until(settled, timeout_s):
-            raise TimeoutError(f"SeqWalker is not ready: {self._latest.message}")
+            starting = self._latest.state == msg.Status.STARTING
+            reason = self._latest.message if starting else "the planner does not answer"
+            raise TimeoutError(f"SeqWalker is not ready: {reason}")
         if self._latest.state == msg.Status.UNAVAILABLE:
             raise InputError(self._latest.message)
 
     def send(self, instruction: str, max_steps: int = 0) -> Accepted:
         """Start an instruction, with any `max_steps`. Raises `InputError` if it is rejected."""
-        self._steps.clear()
         request = SendInstruction.Request(instruction=instruction, max_steps=max_steps)
-        answer = self._call(self._send, request)
+        answer = self._call(self._send, request, server=self._planner)
         if not answer.accepted:
             raise InputError(answer.message)
         self._id, self._seen = answer.instruction_id, 0
         return Accepted(list(answer.phrases), list(answer.tasks), list(answer.declined))
 
     def wait(self, on_step: Callable[[StepRecord], None] | None = None) -> Outcome:
-        """Wait for the last instruction sent to end."""
+        """Wait for the last instruction sent to end, or for the planner to be lost with it."""
         if self._id is None:
             raise RuntimeError("no instruction has been sent")
-        self._heard_s = time.monotonic()
-        while time.monotonic() - self._heard_s < SILENCE_S:
+        self._heard_s = vouched_s = time.monotonic()
+        while True:
             rclpy.spin_once(self.node, timeout_sec=0.1)
             while self._steps:
-                step = self._steps.pop(0)
+                step = self._steps.popleft()
                 if step.id.instruction == self._id:
                     self._seen = step.id.step + 1
                     if on_step:
                         on_step(convert.step_record(step))
-            status = self._statuses.get(self._id)
-            if status and status.state != msg.Status.RUNNING and self._seen >= status.steps:
-                return Outcome(Status(status.state), status.message)
-        return Outcome(Status.NODE_FAILED, "the planner's heartbeat stopped")
+                    self._heard_s = vouched_s = time.monotonic()
+            now_s = time.monotonic()
+            ended = next((one for one in self._outcomes if one.instruction_id == self._id), None)
+            if not ended and self._planner.alive and self._latest.instruction_id == self._id:
+                vouched_s = now_s
+            given_up = now_s - vouched_s > LOST_S or now_s - self._heard_s > SILENCE_S
+            if ended and (self._seen >= ended.steps or given_up):
+                return Outcome(Status(ended.state), ended.message)
+            if given_up:
+                return LOST
 
     def cancel(self) -> bool:
         """Stop the robot. False if it had no instruction."""
-        return bool(self._call(self._cancel, Trigger.Request()).success)
+        return bool(self._call(self._cancel, Trigger.Request(), server=self._planner).success)
 
     def find(self, text: str) -> list[Found]:
         """The places that match, the best first. Raises `InputError` if it cannot be looked up."""
-        answer = self._call(self._find, Find.Request(text=text), MAP_S)
+        answer = self._call(self._find, Find.Request(text=text), MAP_S, self._mapping)
         if not answer.searched:
             raise InputError(answer.message)
         return [
@@ -124,10 +142,12 @@ class Client:
 
     def save_map(self, folder: Path | str = "") -> None:
         """The folder is on the mapping node's machine. By default, that node's own."""
-        self._call_or_raise(self._save_map, SaveMap.Request(folder=str(folder)))
+        request = SaveMap.Request(folder=str(folder))
+        self._call_or_raise(self._save_map, request, server=self._mapping)
 
     def load_map(self, folder: Path | str = "") -> None:
-        self._call_or_raise(self._load_map, LoadMap.Request(folder=str(folder)))
+        request = LoadMap.Request(folder=str(folder))
+        self._call_or_raise(self._load_map, request, server=self._mapping)
 
     def spin_until(self, condition: Callable[[], object], timeout_s: float) -> bool:
         deadline_s = time.monotonic() + timeout_s
@@ -138,21 +158,35 @@ class Client:
     def close(self) -> None:
         self.node.destroy_node()
 
-    def _call_or_raise(self, service: Any, request: Any, timeout_s: float = MAP_S) -> None:
-        answer = self._call(service, request, timeout_s)
+    def _call_or_raise(
+        self, service: Any, request: Any, timeout_s: float = MAP_S, server: Pulse | None = None
+    ) -> None:
+        answer = self._call(service, request, timeout_s, server)
         if not answer.success:
             raise InputError(answer.message)
 
-    def _call(self, service: Any, request: Any, timeout_s: float = SILENCE_S) -> Any:
+    def _call(
+        self, service: Any, request: Any, timeout_s: float = SILENCE_S, server: Pulse | None = None
+    ) -> Any:
         if service.wait_for_service(SILENCE_S):
-            answer = service.call_async(request)
-            if self.spin_until(answer.done, timeout_s):
+            answer, since_s = service.call_async(request), time.monotonic()
+            self.spin_until(
+                lambda: answer.done() or (server and server.is_lost(since_s)), timeout_s
+            )
+            if answer.done():
                 return answer.result()
+            answer.cancel()
         raise TimeoutError(f"{service.srv_name} did not answer")
 
     def _on_status(self, status: msg.Status) -> None:
-        self._latest = self._statuses[status.instruction_id] = status
+        self._latest = status
         self._latest_s = time.monotonic()
+
+    def _on_outcome(self, status: msg.Status) -> None:
+        self._outcomes.append(status)
+
+    def _on_step(self, step: msg.Step) -> None:
+        self._steps.append(step)
 
     def _on_heartbeat(self, heartbeat: Header) -> None:
         self._heard_s = time.monotonic()

@@ -1,5 +1,6 @@
 """The `find` service: perception embeds the text, and the map is searched here."""
 
+import time
 from collections.abc import Callable
 
 from geometry_msgs.msg import Point
@@ -14,6 +15,7 @@ from seqwalker.mapping.query import find_on_any_floor, landmark_of
 from seqwalker.messages import Lexicon, Place
 from seqwalker_ros.node import StageNode
 from seqwalker_ros.packing import pack, unpack
+from seqwalker_ros.pulse import Pulse
 
 EMBED_TIMEOUT_S = 60.0
 """The learned agent's first lookup embeds all the rivals as well."""
@@ -21,7 +23,7 @@ EMBED_TIMEOUT_S = 60.0
 
 class FindService:
     def __init__(self, node: StageNode, home: Callable[[], HomeMap]) -> None:
-        self._node, self._home = node, home
+        self._node, self._home, self._perception = node, home, Pulse(node, "perception")
         # In the node's default group, a waiting call would hold up the steps and its own answer.
         group = ReentrantCallbackGroup()
         self._embed = node.create_client(Embed, "perception/embed", callback_group=group)
@@ -51,10 +53,14 @@ class FindService:
         if not self._embed.service_is_ready():
             raise InputError("perception is not ready")
         call = self._embed.call_async(Embed.Request(landmark=pack(landmark)))
-        silence = Embed.Response(problem=f"perception did not answer for {EMBED_TIMEOUT_S:g} s")
-        timer = self._node.create_timer(
-            EMBED_TIMEOUT_S, lambda: call.done() or call.set_result(silence)
-        )
+        began_s = time.monotonic()
+
+        def watch() -> None:
+            waited_s = time.monotonic() - began_s
+            if not call.done() and (waited_s > EMBED_TIMEOUT_S or self._perception.is_lost()):
+                call.set_result(Embed.Response(problem="perception did not answer"))
+
+        timer = self._node.create_timer(0.5, watch, clock=self._node.wall_clock)
         answer = await call
         self._node.destroy_timer(timer)
         if answer.problem:

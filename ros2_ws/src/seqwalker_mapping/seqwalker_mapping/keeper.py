@@ -3,16 +3,17 @@
 from pathlib import Path
 
 from seqwalker.errors import InputError
-from seqwalker.geometry import Pose
 from seqwalker.mapping.home_map import HomeMap
 from seqwalker.mapping.map_file import has_map, load_map, save_map
 from seqwalker.options import HOME, parse_start, restarts, scene_name
+from seqwalker_mapping.senses import Anchor
 from seqwalker_ros.node import StageNode
+from seqwalker_ros.note import Note
 
 
 class Keeper:
-    def __init__(self, node: StageNode) -> None:
-        self._node, config = node, node.config
+    def __init__(self, node: StageNode, note: Note[Anchor]) -> None:
+        self._node, self._note, config = node, note, node.config
         named = node.setting("map_folder", "")
         self._own = Path(named).expanduser().resolve() if named else None
         self.frame = node.setting("frame", "map")
@@ -26,17 +27,25 @@ class Keeper:
     def has_saved_map(self) -> bool:
         return self._own is not None and has_map(self._own)
 
-    def load(self, named: str = "") -> tuple[HomeMap, Pose | None]:
-        """Also returns where in it the robot is, if the robot's own poses cannot say."""
+    def load(self, named: str = "") -> tuple[HomeMap, Anchor]:
+        """After a restart the robot has left its initial pose, but odometry has gone on."""
         folder, stated = self._folder(named), self._node.setting("initial_pose", "")
-        home, pose = load_map(folder, *self._whose), None
-        if restarts(self.frame) and not (pose := parse_start(stated)):
-            raise InputError(
-                f"map {folder} is in {self.frame}, which starts anew with the robot: "
-                "set initial_pose to the X,Y,YAW_DEG at which the robot stands in it"
-            )
+        home = load_map(folder, *self._whose)
+        anchor = self._note.inherited if folder == self._own else None
+        if restarts(self.frame) and not anchor:
+            if not (pose := parse_start(stated)):
+                raise InputError(
+                    f"map {folder} is in {self.frame}, which starts anew with the robot: "
+                    "set initial_pose to the X,Y,YAW_DEG at which the robot stands in it"
+                )
+            anchor = Anchor(standing_at=pose)
         self.unsaved, self._is_own = False, folder == self._own
-        return home, pose
+        return home, anchor or Anchor()
+
+    def note(self, anchor: Anchor) -> None:
+        """A restarted node loads its own folder, so it needs that map's anchor and no other's."""
+        if self._is_own:
+            self._note.keep(anchor)
 
     def save(self, home: HomeMap, named: str = "") -> None:
         folder = self._folder(named)

@@ -9,17 +9,18 @@ from seqwalker_interfaces import msg, srv
 from std_srvs.srv import Trigger
 
 from seqwalker.errors import InputError
-from seqwalker.geometry import Pose
 from seqwalker.mapping.home_map import HomeMap
 from seqwalker.mapping.stage import Mapper
 from seqwalker.messages import Sight
 from seqwalker_mapping.find import FindService
 from seqwalker_mapping.keeper import Keeper
-from seqwalker_mapping.senses import Senses
+from seqwalker_mapping.senses import Anchor, Senses
 from seqwalker_mapping.stages import make_stage
 from seqwalker_mapping.views import Views
 from seqwalker_ros import convert, qos
 from seqwalker_ros.node import StageNode, spin
+from seqwalker_ros.note import Note
+from seqwalker_ros.order import Order
 from seqwalker_ros.packing import unpack
 
 SAVE_PERIOD = "save_period_s", 60.0
@@ -29,12 +30,14 @@ SAVE_PERIOD = "save_period_s", 60.0
 class MappingNode(StageNode):
     def __init__(self) -> None:
         super().__init__("mapping")
+        self._note = Note(self, Anchor)
 
     def load(self) -> None:
-        self._mapper, self._keeper = Mapper(self.config), Keeper(self)
+        self._mapper, self._keeper = Mapper(self.config), Keeper(self, self._note)
+        self._order = Order()
         self._sight: msg.Sight | None = None
         self._answer: msg.Surroundings | None = None
-        self._take_up(self._mapper.home)
+        self._take_up(self._mapper.home, Anchor())
         if self._keeper.has_saved_map:
             self._load_map("")
 
@@ -69,6 +72,8 @@ class MappingNode(StageNode):
 
     def _take(self, sight: msg.Sight) -> None:
         """A step that is asked for again is mapped once: the robot has not moved since."""
+        if not self._order.admits(sight.id):
+            return
         if self._answer and self._answer.id == sight.id:
             self._answer.frame = sight.frame
             self._answers.publish(self._answer)
@@ -77,7 +82,8 @@ class MappingNode(StageNode):
             self._update()
 
     def _update(self) -> None:
-        sight = self._sight
+        self._keeper.note(self._senses.anchor)
+        sight, names = self._sight, self._mapper.home.names
         if sight is None or not (frame := self._senses.frame(sight, self._keeper.frame)):
             return
         self._sight = None
@@ -91,7 +97,10 @@ class MappingNode(StageNode):
         self._answer, self._keeper.unsaved = answer, True
         self._answers.publish(self._answer)
         self._views.remember(sight.id, frame.rgb)
-        self._show_map()
+        if self._mapper.home.names != names:
+            self._show_map()
+            if self.setting(*SAVE_PERIOD) > 0:  # Walls can be seen again, but not a name.
+                self.finish()
 
     def _show_map(self) -> None:
         self._names.publish(msg.PlaceNames(names=list(self._mapper.home.names)))
@@ -99,19 +108,19 @@ class MappingNode(StageNode):
 
     def _save_map(self, folder: str) -> None:
         self._keeper.save(self._mapper.home, folder)
+        self._keeper.note(self._senses.anchor)
 
     def _load_map(self, folder: str) -> None:
         self._take_up(*self._keeper.load(folder))
 
     def _on_clear(self, request: Trigger.Request, response: Trigger.Response) -> Trigger.Response:
         self._keeper.disown()
-        self._take_up(HomeMap.empty(self.config.map.cell_m))
+        self._take_up(HomeMap.empty(self.config.map.cell_m), Anchor())
         self._show_map()
         return Trigger.Response(success=True)
 
-    def _take_up(self, home: HomeMap, standing_at: Pose | None = None) -> None:
-        self._mapper.home = home
-        self._senses.stand_at(standing_at)
+    def _take_up(self, home: HomeMap, anchor: Anchor) -> None:
+        self._mapper.home, self._senses.anchor = home, anchor
         # The old stage may remember where things were in the old map.
         self._stage = make_stage(self.config, self._mapper)
 

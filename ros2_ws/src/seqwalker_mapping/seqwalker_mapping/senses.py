@@ -1,6 +1,7 @@
 """The depth and the pose that go with the image that perception chose."""
 
 from collections.abc import Callable
+from dataclasses import dataclass
 
 from sensor_msgs.msg import CameraInfo, Image
 from seqwalker_interfaces import msg
@@ -23,6 +24,16 @@ MAX_SKEW_NS = 250_000_000
 ROLLS_DEG = {quarter_turns(camera_to_base(CameraConfig(roll_deg=r))): r for r in (0, 90, 180, -90)}
 
 
+@dataclass(frozen=True)
+class Anchor:
+    """How the robot's poses lie in the map. With neither field, they are in the map's own frame."""
+
+    standing_at: Pose | None = None
+    """Where in the map the robot is now. The next odometry turns this into `origin`."""
+    origin: Pose | None = None
+    """Where in the map odometry reads zero."""
+
+
 class Senses:
     def __init__(self, node: StageNode, on_message: Callable[[], None]) -> None:
         self._on_message = on_message
@@ -30,25 +41,20 @@ class Senses:
         self._depths = Recent(node, "depth", Image, KEPT_DEPTHS, on_message)
         self._infos = Recent(node, "camera_info", CameraInfo, 1, on_message)
         self._poses = Poses(node, self._on_odometry)
-        self.stand_at(None)
-
-    def stand_at(self, pose: Pose | None) -> None:
-        """Say where in the map the robot is now. With None, poses are in the map's own frame."""
-        self._stated = pose
-        self._origin: Pose | None = None
+        self.anchor = Anchor()
 
     def frame(self, sight: msg.Sight, frame_id: str) -> Frame | None:
         """None until all of it has come. Its colour is the newest, which is only for show."""
         depth = self._depths.first_within(nanoseconds(sight.frame), MAX_SKEW_NS)
         color, info, poses = self._colors.newest, self._infos.newest, self._poses
-        if None in (color, depth, info) or self._stated:
+        if None in (color, depth, info) or self.anchor.standing_at:
             return None
         at_ns = stamp_ns(depth)
         pose, odometry = poses.in_frame(frame_id, at_ns), poses.odometry(at_ns)
         mount = poses.mount(info.header.frame_id, at_ns)
         if pose is None or odometry is None or mount is None:
             return None
-        pose = self._origin.compose(pose) if self._origin else pose
+        pose = self.anchor.origin.compose(pose) if self.anchor.origin else pose
         camera_to_world = pose.matrix() @ mount
         for ahead in sight.resting_at:
             pose = pose.compose(odometry.relative(convert.pose_from_msg(ahead)))
@@ -64,8 +70,7 @@ class Senses:
             raise InputError(f"by TF the camera is rolled: set camera.roll_deg to {roll_deg}")
 
     def _on_odometry(self) -> None:
-        if self._stated:
+        if stated := self.anchor.standing_at:
             odometry = convert.pose_from_msg(self._poses.newest.pose.pose)
-            self._origin = self._stated.compose(odometry.relative(Pose(0, 0, 0)))
-            self._stated = None
+            self.anchor = Anchor(origin=stated.compose(odometry.relative(Pose(0, 0, 0))))
         self._on_message()

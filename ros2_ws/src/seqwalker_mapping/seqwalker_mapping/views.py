@@ -1,5 +1,6 @@
 """The map, the path and a picture of each step, as messages that RViz and Foxglove show."""
 
+import math
 from array import array
 from collections import deque
 from collections.abc import Callable
@@ -11,6 +12,7 @@ from sensor_msgs.msg import Image, PointCloud2, PointField
 from seqwalker_interfaces import msg
 from std_msgs.msg import Header
 
+from seqwalker.actions import Action
 from seqwalker.display.map_view import LABEL_COLOURS
 from seqwalker.display.picture import Painter
 from seqwalker.geometry import Array, Pose
@@ -18,6 +20,10 @@ from seqwalker.mapping.scene_map import SceneMap
 from seqwalker_ros import convert, qos
 from seqwalker_ros.node import StageNode
 
+PERIOD_S = 1.0
+"""The map and the path grow as the robot goes, so they are sent this often and not each step."""
+MAX_POSES = 500
+"""A longer path is thinned."""
 OCCUPANCY_VALUES = np.array([-1, 0, 100], np.int8)
 POINT_FIELDS = {
     **dict.fromkeys(("x", "y", "z", "rgb"), PointField.FLOAT32),  # RViz wants colour as a float.
@@ -35,18 +41,29 @@ class Views:
         self._images: deque[tuple[msg.StepId, Array]] = deque(maxlen=4)
         self._painter: Painter | None = None
         self._poses: list[PoseStamped] = []
+        self._map_changed = self._path_changed = False
+        node.create_timer(PERIOD_S, self._show_changes, clock=node.wall_clock)
         node.create_subscription(msg.Instruction, "instruction", self._begin, qos.LATEST)
         node.create_subscription(msg.Step, "step", self._show_step, qos.RECENT)
 
     def remember(self, step: msg.StepId, rgb: Array) -> None:
-        """Keep a step's image until the planner says what it did."""
+        """A step has been mapped. Keep its image until the planner says what it did."""
         self._images.append((step, rgb))
+        self._map_changed = True
 
     def show_map(self) -> None:
-        scene_map = self._scene_map()
+        scene_map, self._map_changed = self._scene_map(), False
         if scene_map.votes.size:
             self._grids.publish(_grid(scene_map, self._header()))
             self._clouds.publish(_cloud(scene_map, self._header()))
+
+    def _show_changes(self) -> None:
+        if self._map_changed:
+            self.show_map()
+        if self._path_changed and self._poses:
+            newest_first = self._poses[:: -math.ceil(len(self._poses) / MAX_POSES)]
+            self._paths.publish(Path(header=self._header(), poses=newest_first[::-1]))
+        self._path_changed = False
 
     def _begin(self, instruction: msg.Instruction) -> None:
         config, lines = self._node.config, instruction.tasks or instruction.phrases
@@ -59,7 +76,9 @@ class Views:
             return
         header = self._header()
         self._poses.append(PoseStamped(header=header, pose=step.pose))
-        self._paths.publish(Path(header=header, poses=self._poses))
+        self._path_changed = True
+        if step.action == Action.STOP:
+            self._show_changes()
         # An empty map may have been loaded since the step was mapped.
         if self._pictures.get_subscription_count() and self._scene_map().votes.size:
             picture = self._painter.paint(rgb, self._scene_map(), convert.step_record(step))

@@ -14,6 +14,7 @@ from seqwalker.sensors.transforms import nanoseconds
 from seqwalker_perception.stages import make_stage
 from seqwalker_ros import qos
 from seqwalker_ros.node import StageNode, spin
+from seqwalker_ros.order import CLOSING, Order
 from seqwalker_ros.packing import pack, unpack
 from seqwalker_ros.recent import Recent, color_kind, stamp_ns
 
@@ -28,9 +29,9 @@ class PerceptionNode(StageNode):
     def load(self) -> None:
         self._stage = make_stage(self.config)
         self._turns = quarter_turns(camera_to_base(self.config.camera))
-        self._instruction: int | None = None
+        self._instruction, self._order = LED, Order()
         self._request: msg.StepRequest | None = None
-        self._answered: msg.StepId | None = None
+        self._answers = msg.Percept(), msg.Sight()
 
     def connect(self) -> None:
         answer = self.while_active(self._answer)
@@ -44,13 +45,23 @@ class PerceptionNode(StageNode):
         self.create_service(Embed, "~/embed", self._on_embed)
 
     def _begin(self, instruction: msg.Instruction) -> None:
-        self._instruction = instruction.id
-        self._stage.begin(instruction.phrases)
-        self._answer()
+        if instruction.id > self._instruction:
+            self._instruction = instruction.id
+            self._stage.begin(instruction.phrases)
+            self._answer()
 
     def _take(self, request: msg.StepRequest) -> None:
-        self._request = request
-        self._answer()
+        if not self._order.admits(request.id):
+            return
+        last, _ = self._answers
+        will_do = nanoseconds(last.frame) >= nanoseconds(request.earliest_frame)
+        if request.id.step == CLOSING:
+            self._request = None
+        elif request.id.instruction != LED and request.id == last.id and will_do:
+            self._publish()  # The answer was lost, or only slow: another pass would not help.
+        else:
+            self._request = request
+            self._answer()
 
     def _answer(self) -> None:
         """The instruction, the request and the frame may come in any order."""
@@ -71,13 +82,18 @@ class PerceptionNode(StageNode):
                 msg.Sight(sight=pack(self._stage.look(rgb, true_labels))),
             )
         else:
-            again = request.id == self._answered
+            again = request.id == self._answers[0].id
             percept, sight = self._stage.step(rgb, true_labels, request.request, again=again)
-        self._request, self._answered = None, request.id
         sight.resting_at, sight.quarter_turns = request.resting_at, self._turns
-        for answer, publisher in ((sight, self._sights), (percept, self._percepts)):
+        self._request, self._answers = None, (percept, sight)
+        for answer in self._answers:
             answer.id, answer.frame = request.id, color.header.stamp
-            publisher.publish(answer)
+        self._publish()
+
+    def _publish(self) -> None:
+        percept, sight = self._answers
+        self._sights.publish(sight)
+        self._percepts.publish(percept)
 
     def _on_embed(self, request: Embed.Request, response: Embed.Response) -> Embed.Response:
         if not self.active:

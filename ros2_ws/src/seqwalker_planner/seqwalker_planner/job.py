@@ -18,6 +18,12 @@ class Job:
     outcome: Outcome | None = None
     ended: Future = field(default_factory=Future)
 
+    @property
+    def progress(self) -> tuple[object, ...]:
+        """It changes when the status does, but for its count of steps."""
+        last = self.steps[-1] if self.steps else msg.Step()
+        return self.id, self.outcome, last.phrase, last.task, last.mode
+
     def status(self) -> msg.Status:
         status = msg.Status(
             state=msg.Status.RUNNING,

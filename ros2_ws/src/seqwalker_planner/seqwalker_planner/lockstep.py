@@ -3,17 +3,19 @@
 import time
 from collections.abc import Callable
 
-from builtin_interfaces.msg import Time
+from rclpy.time import Time
 from seqwalker_interfaces import msg
 
 from seqwalker.actions import Action, Motion, Outcome, Status
+from seqwalker.sensors.transforms import nanoseconds
 from seqwalker_planner.job import Job
 from seqwalker_planner.stages import Stage
 from seqwalker_ros import convert, qos
 from seqwalker_ros.node import StageNode
+from seqwalker_ros.order import CLOSING, OPENING
 
 RETRY_S = 3.0
-"""If mapping is silent for this long, it probably never got the chosen frame."""
+"""After this long with no answer, a message has probably been lost."""
 TIMEOUT = "step_timeout_s", 60.0
 """The parameter, and its default."""
 
@@ -35,7 +37,7 @@ class Lockstep:
         node.create_subscription(msg.Percept, "percept", on_percept, qos.LATEST)
         node.create_subscription(msg.Surroundings, "surroundings", on_mapped, qos.LATEST)
         node.create_subscription(msg.MotionResult, "motion_result", self._on_moved, qos.LATEST)
-        node.create_timer(0.5, self._watch)
+        node.create_timer(0.5, self._watch, clock=node.wall_clock)
 
     @property
     def has_robot(self) -> bool:
@@ -46,24 +48,30 @@ class Lockstep:
         self.end(Outcome(Status.CANCELLED, "a new instruction took its place"))
         self.job, self._timeout_s = job, self._node.setting(*TIMEOUT)
         self.stage.begin(job.reading)
-        self._instructions.publish(
-            msg.Instruction(id=job.id, phrases=job.reading.phrases, tasks=job.reading.task_lines)
-        )
-        self._id = msg.StepId(instruction=job.id, step=-1)
+        self._announce(job)
+        self._id = msg.StepId(instruction=job.id, step=OPENING)
         self._command(Motion(Action.STOP), None)
         self._on_change(job)
 
     def end(self, outcome: Outcome) -> None:
-        """Stop the robot, if there is a job."""
+        """Stop the robot, if there is a job, and leave no request for a restarted node to find."""
         job, self.job = self.job, None
         if job:
-            self._commands.publish(convert.motion_to_msg(Motion(Action.STOP), self._id))
+            closing = msg.StepId(instruction=job.id, step=CLOSING)
+            self._commands.publish(convert.motion_to_msg(Motion(Action.STOP), closing))
+            self._requests.publish(msg.StepRequest(id=closing))
             job.outcome = outcome
             self._on_change(job)
             job.ended.set_result(None)
 
+    def _announce(self, job: Job) -> None:
+        self._instructions.publish(
+            msg.Instruction(id=job.id, phrases=job.reading.phrases, tasks=job.reading.task_lines)
+        )
+
     def _command(self, motion: Motion, step: msg.Step | None) -> None:
-        self._moving, self._step, self._since_s = True, step, time.monotonic()
+        self._moving, self._step = True, step
+        self._since_s = self._active_s = time.monotonic()
         command = convert.motion_to_msg(motion, self._id)
         if step:
             command.decided_at = step.pose
@@ -79,19 +87,24 @@ class Lockstep:
             return self.end(Outcome(Status(result.failure), result.cause))
         self._id = msg.StepId(instruction=self.job.id, step=len(self.job.steps))
         self._moving, self._since_s = False, time.monotonic()
-        self._perceived, self._resting_at = False, result.resting_at
-        return self._request(result.ended)
+        self._request = msg.StepRequest(
+            id=self._id,
+            earliest_frame=result.ended,
+            request=self.stage.request,
+            resting_at=result.resting_at,
+        )
+        self._perceived = False
+        return self._ask()
 
-    def _request(self, earliest_frame: Time) -> None:
+    def _ask(self) -> None:
         self._percept: msg.Percept | None = None
         self._surroundings: msg.Surroundings | None = None
-        request = msg.StepRequest(id=self._id, earliest_frame=earliest_frame)
-        request.request, request.resting_at = self.stage.request, self._resting_at
-        self._requests.publish(request)
+        self._active_s = time.monotonic()
+        self._requests.publish(self._request)
 
     def _on_percept(self, percept: msg.Percept) -> None:
         if self.job and not self._moving and percept.id == self._id:
-            self._percept, self._perceived, self._perceived_s = percept, True, time.monotonic()
+            self._percept, self._perceived, self._active_s = percept, True, time.monotonic()
             self._decide(self.job)
 
     def _on_mapped(self, surroundings: msg.Surroundings) -> None:
@@ -130,12 +143,26 @@ class Lockstep:
         now_s = time.monotonic()
         if now_s - self._since_s > self._timeout_s:
             self.end(self._timed_out())
-        elif not self._moving and self._percept and now_s - self._perceived_s > RETRY_S:
-            self._request(self._node.get_clock().now().to_msg())
+        elif now_s - self._active_s > RETRY_S:
+            self._retry(self.job)
+
+    def _retry(self, job: Job) -> None:
+        """Only what does no harm twice: a motion whose answer was lost may have been made."""
+        if not self._moving:
+            if self._percept:  # Mapping may never have got that frame.
+                later = Time(nanoseconds=nanoseconds(self._percept.frame) + 1)
+                self._request.earliest_frame = later.to_msg()
+            elif not job.steps:
+                self._announce(job)
+            self._ask()
+        elif self._id.step == OPENING:
+            self._active_s = time.monotonic()
+            self._commands.publish(convert.motion_to_msg(Motion(Action.STOP), self._id))
 
     def _timed_out(self) -> Outcome:
         waited = f"for {self._timeout_s:g} s"
         if self._moving:
             return Outcome(Status.NODE_FAILED, f"the robot did not answer a motion {waited}")
-        silent = "mapping had no depth and pose" if self._perceived else "perception had no image"
-        return Outcome(Status.SENSOR_TIMEOUT, f"{silent} to work on {waited}")
+        name, needs = ("mapping", "depth or pose") if self._perceived else ("perception", "image")
+        silence = f"{name} gave no answer {waited}; it may have no {needs}"
+        return Outcome(Status.SENSOR_TIMEOUT, silence)

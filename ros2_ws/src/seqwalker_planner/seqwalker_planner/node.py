@@ -15,13 +15,16 @@ from seqwalker.errors import InputError
 from seqwalker.reading import read_instruction
 from seqwalker_planner.job import Job
 from seqwalker_planner.lockstep import Lockstep
+from seqwalker_planner.peers import Peers
 from seqwalker_planner.stages import make_stage
 from seqwalker_ros import qos
 from seqwalker_ros.node import StageNode, spin
 
-STAGES = {"perception": "percept", "mapping": "surroundings", "planner": "status"}
-"""Each stage's node, and a topic that has a publisher for as long as that node lives."""
 HEARTBEAT_S = 0.1
+REFRESH_S = 1.0
+"""A status holds the whole instruction, so it is sent on a change and this often, not each step."""
+RESULT_KEPT_S = 60
+"""An action's result holds every step. By default each would be kept for a quarter of an hour."""
 CANCELLED = Outcome(Status.CANCELLED, "cancelled on request")
 
 
@@ -31,11 +34,15 @@ class PlannerNode(StageNode):
     def __init__(self) -> None:
         super().__init__("planner")
         self._loop = Lockstep(self, self._show)
-        self._peers: dict[str, msg.Health] = {}
+        self._peers, self._last_id = Peers(self), 0
         self._names: list[str] | None = None
         self._goals: dict[int, ServerGoalHandle] = {}
         self._readiness: tuple[str, str] | None = None
+        self._shown: tuple[object, ...] = ()
+        self._shown_s = 0.0
         self._statuses = self.create_publisher(msg.Status, "status", qos.RECENT)
+        self._statuses.publish(msg.Status(state=msg.Status.STARTING, message="waiting for planner"))
+        self._outcomes = self.create_publisher(msg.Status, "outcome", qos.RECENT)
         self._heartbeats = self.create_publisher(Header, "heartbeat", qos.LIVE)
         self.create_subscription(msg.Health, "health", self._on_health, qos.RECENT)
         self.create_subscription(msg.PlaceNames, "place_names", self._on_names, qos.LATEST)
@@ -49,6 +56,7 @@ class PlannerNode(StageNode):
             "follow_instruction",
             self._follow,
             cancel_callback=lambda goal: CancelResponse.ACCEPT,
+            result_timeout=RESULT_KEPT_S,
         )
 
     def load(self) -> None:
@@ -66,8 +74,9 @@ class PlannerNode(StageNode):
         if state != msg.Status.IDLE:
             raise InputError(problem)
         reading = read_instruction(instruction, self.config, self._names or ())
-        # The time is an id that a restarted planner cannot use again.
-        return Job(time.time_ns(), reading, max_steps)
+        # Ids must rise, across a restart too, and though the clock is set back.
+        self._last_id = max(time.time_ns(), self._last_id + 1)
+        return Job(self._last_id, reading, max_steps)
 
     def _on_send(
         self, request: SendInstruction.Request, response: SendInstruction.Response
@@ -120,7 +129,7 @@ class PlannerNode(StageNode):
         return Trigger.Response(success=True)
 
     def _on_health(self, health: msg.Health) -> None:
-        self._peers[health.node] = health
+        self._peers.hear(health)
         if health.state not in ("", msg.Status.STARTING):
             self._loop.end(Outcome(Status(health.state), health.problem))
 
@@ -129,22 +138,14 @@ class PlannerNode(StageNode):
 
     def _ready(self) -> tuple[str, str]:
         """Whether an instruction could start, as a state and a reason."""
-        for name, health in self._peers.items():
-            if health.problem and health.state != msg.Status.STARTING:
-                lead = "" if health.active else f"{name} is not active: "
-                return msg.Status.UNAVAILABLE, lead + health.problem
-        waiting = [
-            name
-            for name, topic in STAGES.items()
-            if not (self._peers.get(name, msg.Health()).active and self.count_publishers(topic))
-        ]
-        waiting += [f"{name} ({one.problem})" for name, one in self._peers.items() if one.problem]
+        if fault := self._peers.fault:
+            return msg.Status.UNAVAILABLE, fault
+        waiting = self._peers.missing
         waiting += [] if self._loop.has_robot else ["a robot to take motion_command"]
         if waiting or self._names is None:
             return msg.Status.STARTING, f"waiting for {', '.join(waiting) or 'the place names'}"
-        for name in STAGES:
-            if (agent := self._peers[name].agent) != (own := self.config.agent):
-                return msg.Status.UNAVAILABLE, f"{name}'s agent is {agent}, the planner's {own}"
+        if disagreement := self._peers.disagreement(self.config.agent):
+            return msg.Status.UNAVAILABLE, disagreement
         return msg.Status.IDLE, ""
 
     def _tick(self) -> None:
@@ -156,17 +157,24 @@ class PlannerNode(StageNode):
         readiness, self._readiness = self._readiness, self._ready()
         state, problem = self._readiness
         if problem:
-            self._loop.end(Outcome(Status.NODE_FAILED, problem))
-        if self._readiness != readiness and not self._loop.job:
+            lead = "a node stopped; " if state == msg.Status.STARTING else ""
+            self._loop.end(Outcome(Status.NODE_FAILED, lead + problem))
+        if self._loop.job:
+            self._show(self._loop.job)
+        elif self._readiness != readiness:
             self._statuses.publish(msg.Status(state=state, message=problem))
 
     def _show(self, job: Job) -> None:
+        if job.progress == self._shown and time.monotonic() - self._shown_s < REFRESH_S:
+            return
+        self._shown, self._shown_s = job.progress, time.monotonic()
         status = job.status()
+        if job.outcome:
+            self._outcomes.publish(status)
+            self.get_logger().info(f"{status.state}: {status.message}")
         self._statuses.publish(status)
         if goal := self._goals.get(job.id):
             goal.publish_feedback(FollowInstruction.Feedback(status=status))
-        if job.outcome:
-            self.get_logger().info(f"{status.state}: {status.message}")
 
 
 def main() -> None:

@@ -2,6 +2,7 @@
 
 import json
 import signal
+import time
 from collections.abc import Callable
 from contextlib import suppress
 from typing import Any, TypeVar
@@ -18,12 +19,15 @@ from seqwalker_interfaces.msg import Health
 from seqwalker.config import Config, load_config
 from seqwalker.errors import InputError
 from seqwalker_ros import qos
+from seqwalker_ros.pulse import offer_pulse
 
 Value = TypeVar("Value", str, bool, float)
 
 UNGROUPED = ("agent", "device")
 """The settings whose names have no dot."""
 STOP_SIGNALS = signal.SIGINT, signal.SIGTERM
+LAST_WORDS_S = 0.1
+"""A process that ends at once may take its last messages with it, such as an action's result."""
 
 
 class StageNode(LifecycleNode):  # type: ignore[misc]
@@ -44,6 +48,8 @@ class StageNode(LifecycleNode):  # type: ignore[misc]
         self._diagnostics = self.create_publisher(DiagnosticArray, "/diagnostics", qos.LIVE)
         self.wall_clock = Clock(clock_type=ClockType.STEADY_TIME)
         self.create_timer(1.0, self._diagnose, clock=self.wall_clock)
+        self.report(active=False)  # Or a restarted node would pass for the one before it.
+        offer_pulse(self)
 
     def load(self) -> None:
         """Make the stage from `self.config`. Raises `InputError`."""
@@ -175,12 +181,15 @@ def spin(make_node: Callable[[], StageNode]) -> None:
                 _spin_once(node, executor)
         finally:
             node.retire("its process ended")
+            ends_s = time.monotonic() + LAST_WORDS_S
+            while time.monotonic() < ends_s:
+                _spin_once(node, executor)
     rclpy.try_shutdown()
 
 
 def _spin_once(node: StageNode, executor: SingleThreadedExecutor) -> None:
     try:
-        executor.spin_once(timeout_sec=0.05)
+        executor.spin_once(timeout_sec=0.2)
     except RuntimeError as error:
         # rclpy raises on a request for a transition that the node's state does not have.
         if "lifecycle state machine" not in str(error):

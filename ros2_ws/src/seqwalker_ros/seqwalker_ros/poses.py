@@ -1,5 +1,6 @@
 """Where the robot and its sensors were at some time: by odometry and a stated mount, or by TF."""
 
+from bisect import bisect_left
 from collections.abc import Callable
 from typing import Any
 
@@ -15,6 +16,8 @@ from seqwalker_ros.node import StageNode
 from seqwalker_ros.recent import stamp_ns
 
 KEPT_NS = 15_000_000_000
+LATE_NS = 2_000_000_000
+"""Odometry that is further behind the newest was not overtaken: its clock was set back."""
 LATEST = 0
 """The stamp that asks TF for the newest that it has."""
 
@@ -30,15 +33,20 @@ class Poses:
 
     def __init__(self, node: StageNode, on_odometry: Callable[[], None]) -> None:
         self.newest: Any = None
-        """The last odometry message."""
+        """The odometry message with the latest stamp."""
         self._node, self._on_odometry = node, on_odometry
         self._track = Track("")
         self._tf: Any = _listen(node) if uses_tf(node) else None
         node.create_subscription(Odometry, "odom", node.while_active(self._add), qos.SENSOR)
 
     def odometry(self, at_ns: int) -> Pose | None:
-        transform = self._track.at(at_ns)
-        return None if transform is None else Pose.of(transform)
+        """None within a silence, in which the robot may have been anywhere."""
+        if (transform := self._track.at(at_ns)) is None:
+            return None
+        stamps_ns = self._track.stamps_ns
+        after = bisect_left(stamps_ns, at_ns)
+        gap_ns = 0 if stamps_ns[after] == at_ns else stamps_ns[after] - stamps_ns[after - 1]
+        return Pose.of(transform) if gap_ns <= 1e9 * self._node.config.base.hold_after_s else None
 
     def in_frame(self, frame: str, at_ns: int) -> Pose | None:
         if self._tf:
@@ -62,7 +70,8 @@ class Poses:
         pose = odometry.pose.pose
         self._track.add(stamp_ns(odometry), numbers(pose.position, pose.orientation))
         self._track.keep_around(stamp_ns(odometry), KEPT_NS)
-        self.newest = odometry
+        if not (self.newest and 0 < stamp_ns(self.newest) - stamp_ns(odometry) < LATE_NS):
+            self.newest = odometry
         self._on_odometry()
 
     def _look_up(self, parent: str, child: str, at_ns: int) -> Array | None:

@@ -1,0 +1,47 @@
+"""What the planner knows of the graph's nodes, itself among them."""
+
+from seqwalker_interfaces import msg
+
+from seqwalker_ros.node import StageNode
+from seqwalker_ros.pulse import Pulse
+
+STAGES = "perception", "mapping", "planner"
+
+
+class Peers:
+    def __init__(self, node: StageNode) -> None:
+        self._node = node
+        self._healths = {name: msg.Health() for name in STAGES}
+        self._pulses: dict[str, Pulse] = {}
+
+    def hear(self, health: msg.Health) -> None:
+        self._healths[health.node] = health
+        if health.node not in (*self._pulses, self._node.get_name()):
+            self._pulses[health.node] = Pulse(self._node, health.node)
+
+    @property
+    def fault(self) -> str:
+        """What no waiting will mend, if anything."""
+        for name, health in self._living.items():
+            if health.problem and health.state != msg.Status.STARTING:
+                lead = "" if health.active else f"{name} is not active: "
+                return f"{lead}{health.problem}"
+        return ""
+
+    @property
+    def missing(self) -> list[str]:
+        """The nodes that are starting, or whose process has gone."""
+        living = self._living
+        gone = [name for name in self._healths if name not in living or not living[name].active]
+        return gone + [f"{name} ({one.problem})" for name, one in living.items() if one.problem]
+
+    def disagreement(self, agent: str) -> str:
+        for name in STAGES:
+            if (theirs := self._healths[name].agent) != agent:
+                return f"{name}'s agent is {theirs}, the planner's {agent}"
+        return ""
+
+    @property
+    def _living(self) -> dict[str, msg.Health]:
+        lost = {name for name, pulse in self._pulses.items() if pulse.is_lost()}
+        return {name: health for name, health in self._healths.items() if name not in lost}
