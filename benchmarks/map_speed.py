@@ -9,11 +9,13 @@ from collections.abc import Callable, Iterator, Mapping
 from copy import deepcopy
 from dataclasses import replace
 from itertools import cycle, product
+from pathlib import Path
 
 import cv2
 import numpy as np
 import torch
 import typer
+from drive_cases import explored_map
 from timing import side_by_side
 
 from seqwalker.agent import GroundedAgent
@@ -55,19 +57,20 @@ View = tuple[Frame, Sight]
 Calls = Mapping[str, Callable[[], object]]
 
 
-def main() -> None:
+def main(map_folder: Path = Path("runs/map_speed")) -> None:
     """Print each median, on one thread, in milliseconds and in vision passes."""
     torch.set_num_threads(1)
     cv2.setNumThreads(1)
     config = load_config()
-    house, poses = explored(config)
+    house, poses = explored(config, map_folder)
     measure(house, poses, config)
 
 
-def explored(config: Config) -> tuple[SceneMap, list[Pose]]:
+def explored(config: Config, folder: Path) -> tuple[SceneMap, list[Pose]]:
     """The house's map, and some poses along an errand in it."""
     agent, simulator = GroundedAgent(config), MeshSimulator(load_scene(HOUSE), config)
-    drive(agent, simulator, "Explore.")
+    agent.mapper.home = explored_map(agent, simulator, HOUSE, folder)
+    simulator.reset()
     house, poses = deepcopy(agent.mapper.map), []
     drive(agent, simulator, ERRAND, lambda _, frame, step: poses.append(frame.pose))
     return house, poses[:: max(1, len(poses) // ROUNDS)]
@@ -99,8 +102,7 @@ def measure(house: SceneMap, poses: list[Pose], config: Config) -> None:
     for name, scene in maps.items():
         robot = Robot(scene, small, looker, config)
         report({f"{what}, {name}": call for what, call in robot.calls().items()})
-    first = {"first plan, large": robot.plan_afresh, "first find, large": robot.find_afresh}
-    report(first, FIRST_ROUNDS)
+    report({"first find after loading, large": robot.find_afresh}, FIRST_ROUNDS)
 
 
 def viewed(poses: list[Pose], size: tuple[int, int], looker: Looker) -> list[View]:
@@ -139,7 +141,9 @@ class Robot:
         texts = ("couch", "the bedroom", *NEW_TEXTS)
         self._asked = {text: landmark_of(text, ()) for text in texts}
         self._lexicon = looker.lexicon([*LANDMARKS, *self._asked.values()])
-        terrain = Terrain(FloorPlan.of(scene), views[0][0].pose, [], config)
+        # The robot will see the walls that the ways between the copies were cut through.
+        self._open_plan = deepcopy(FloorPlan.of(scene))
+        terrain = Terrain(self._open_plan, views[0][0].pose, [], config)
         costs = np.where(terrain.reachable, terrain.from_robot, 0)
         self._furthest = terrain.plan.centres(costs == costs.max())[:1]
 
@@ -147,17 +151,13 @@ class Robot:
         new_texts = iter(NEW_TEXTS)
         return {
             "update and three lookups": self._look,
-            "plan to the furthest spot": lambda: self._plan(self._survey.plan),
+            "plan to the furthest spot": self._plan,
             "choose among a landmark's places": self._choose,
             "find a thing again": lambda: self._find("couch"),
             "find a thing by a new text": lambda: self._find(next(new_texts)),
             "find a room, the walls changed": self._find_room_anew,
             "find a room, the walls as they were": lambda: self._find("the bedroom"),
         }
-
-    def plan_afresh(self) -> None:
-        room_split._split.cache_clear()
-        self._plan(FloorPlan.of(self._scene))
 
     def find_afresh(self) -> None:
         """New layers on the same arrays have nothing worked out, as after loading."""
@@ -171,7 +171,10 @@ class Robot:
         self._survey = self._surveyor.step(self._mapper, frame, sight, request, self._lexicon)
         self._pose = frame.pose
 
-    def _plan(self, plan: FloorPlan) -> None:
+    def _plan(self) -> None:
+        """With nothing kept from the last plan."""
+        room_split._split.cache_clear()
+        plan = replace(self._open_plan)
         terrain = Terrain(plan, self._pose, [], self._config)
         costs = terrain.cost_to(terrain.around(self._furthest, self._config.grounded.reach_m))
         if np.isinf(costs[plan.cells(self._pose.xy)]):

@@ -15,7 +15,7 @@ from seqwalker_ros import convert, qos
 pytestmark = pytest.mark.slow
 
 START = facing_the_sofa()[0]
-ROUTE = "Turn around. Go forward one metre. Turn left. Go forward one metre. Turn right."
+ROUTE = "Turn left. Go forward one metre. Turn around. Go forward one metre. Turn right."
 MAX_STEPS = 30
 both_agents = pytest.mark.parametrize("rig", ["learned", "grounded"], indirect=True)
 one_agent = pytest.mark.parametrize("rig", ["grounded"], indirect=True)
