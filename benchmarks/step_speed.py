@@ -15,8 +15,9 @@ from seqwalker.agent import Agent, make_agent
 from seqwalker.cli.options import Overrides
 from seqwalker.config import Config, load_config
 from seqwalker.errors import one_line_errors
+from seqwalker.perception.encoder import InstructionEncoder
 from seqwalker.perception.image_text import ImageTextModel
-from seqwalker.perception.stage import load_encoder, load_image_text_model
+from seqwalker.perception.stage import load_image_text_model
 from seqwalker.reading import read_instruction
 from seqwalker.sim.opening import open_simulator
 
@@ -38,7 +39,11 @@ def main(steps: int = 100, overrides: Overrides = None) -> None:
     model = load_image_text_model(config)
     plain_passes = plain_step_in_passes(config, model)
     print(f"the plain way: {plain_passes:.1f} passes a step\n")
-    print(f"| | step, ms | in passes | plain over it | {MANY} phrases over {FEW} |\n" + "|---" * 5)
+    print(
+        f"| | step, ms | in passes | plain over it | {MANY} phrases over {FEW} |\n"
+        + "|---" * 5
+        + "|"
+    )
     for name in ("learned", "grounded"):
         config = load_config(overrides=[*(overrides or ()), f"agent={name}"])
         runs = [timed_steps(make_agent(config), count, model) for count in (FEW, MANY)]
@@ -70,7 +75,7 @@ def timed_steps(agent: Agent, phrases: int, model: ImageTextModel) -> Iterator[T
 
 def plain_step_in_passes(config: Config, model: ImageTextModel) -> float:
     """The models alone: an image, eight phrases to match, and one for the language model."""
-    plain, encoder = PlainSiglip(config), load_encoder(config)
+    plain, encoder = PlainSiglip(config), InstructionEncoder(config.perception.language_model)
     rgb = open_simulator(SCENE, config).observe().rgb
 
     def plain_step() -> None:

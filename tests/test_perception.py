@@ -126,6 +126,12 @@ def test_a_phrase_past_the_token_limit_does_not_fail(siglip):
     assert np.linalg.norm(siglip.embed_texts(["walk past the sofa " * 200])) == pytest.approx(1)
 
 
+def test_weights_that_are_widened_on_use_give_the_same_vectors():
+    lean, plain = (InstructionEncoder(LANGUAGE_MODEL, dtype=one) for one in (None, torch.float32))
+    assert {weights.dtype for weights in lean.parameters()} == {torch.bfloat16}
+    np.testing.assert_equal(lean.encode(PHRASES), plain.encode(PHRASES))
+
+
 def test_encoding_ignores_case_the_closing_stop_and_the_rest_of_the_batch():
     encoder = InstructionEncoder(LANGUAGE_MODEL)
     (alone,) = encoder.encode(["Turn left."])

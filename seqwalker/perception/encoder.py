@@ -6,6 +6,7 @@ from typing import Any
 import torch
 import transformers
 from torch import Tensor, nn
+from torch.nn.utils.parametrize import register_parametrization
 
 from seqwalker.errors import InputError, cause
 from seqwalker.geometry import Array
@@ -15,17 +16,21 @@ MAX_TOKENS = 512
 
 
 class InstructionEncoder(nn.Module):
-    def __init__(self, name: str, device: str = "cpu", dtype: torch.dtype = torch.float32) -> None:
+    """With no `dtype` it computes in float32, but holds its weights as their file does."""
+
+    def __init__(
+        self, name: str, device: str = "cpu", dtype: torch.dtype | None = torch.float32
+    ) -> None:
         super().__init__()
         folder = model_folder(name)
         try:
             self._tokenizer: Any = transformers.AutoTokenizer.from_pretrained(folder)
-            self._model: Any = transformers.AutoModel.from_pretrained(folder, dtype=dtype).to(
-                device
-            )
+            model: Any = transformers.AutoModel.from_pretrained(folder, dtype=dtype or "auto")
         except (OSError, ValueError) as error:
             raise InputError(f"model {name} cannot be loaded: {cause(error)}") from error
-        self._name, self._device = name, device
+        self._model, self._name, self._device = model.to(device), name, device
+        if dtype is None:
+            _widen_on_use(self._model)
 
     def tokenize(self, text: str) -> list[int]:
         """Case and the closing stop are dropped, so that typing habits change nothing.
@@ -65,3 +70,17 @@ class InstructionEncoder(nn.Module):
         if shapes != {name: one.shape for name, one in weights.items()}:
             raise InputError(f"model {self._name} is not the one that the checkpoint trained")
         self._model.load_state_dict(weights, strict=False)
+
+
+class _Widened(nn.Module):
+    def forward(self, weights: Tensor) -> Tensor:
+        return weights.float()
+
+
+def _widen_on_use(model: nn.Module) -> None:
+    for layer in list(model.modules()):
+        if isinstance(layer, nn.Embedding):  # Only the rows that are read.
+            layer.register_forward_hook(lambda _layer, _ids, rows: rows.float())
+        else:
+            for name, _ in list(layer.named_parameters(recurse=False)):
+                register_parametrization(layer, name, _Widened(), unsafe=True)

@@ -28,11 +28,12 @@ def load_image_text_model(config: Config) -> ImageTextModel:
 
 def load_encoder(config: Config) -> InstructionEncoder:
     """The language model, with whatever it learned along with the config's checkpoint."""
+    if not (tuning := load_tuning(config)):
+        return InstructionEncoder(config.perception.language_model, config.device, dtype=None)
     encoder = InstructionEncoder(config.perception.language_model, config.device)
-    if tuning := load_tuning(config):
-        if tuning.lora_rank:
-            encoder.add_lora(tuning.lora_rank)
-        encoder.load_learnable(tuning.weights)
+    if tuning.lora_rank:
+        encoder.add_lora(tuning.lora_rank)
+    encoder.load_learnable(tuning.weights)
     return encoder
 
 

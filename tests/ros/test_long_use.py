@@ -1,10 +1,9 @@
 """Hundreds of instructions through one graph. With `-s`, it prints each node's memory."""
 
-import re
 from itertools import count
-from pathlib import Path
 from random import Random
 
+import psutil
 import pytest
 from graph_calls import finished
 from rclpy.action import ActionClient
@@ -27,11 +26,8 @@ Result = FollowInstruction.Result
 
 
 def resident_mb(processes):
-    statuses = {
-        name: Path(f"/proc/{one.pid}/status").read_text() for name, one in processes.items()
-    }
     return {
-        name: int(re.search(r"VmRSS:\s*(\d+)", one)[1]) / 1024 for name, one in statuses.items()
+        name: psutil.Process(one.pid).memory_info().rss / 2**20 for name, one in processes.items()
     }
 
 
