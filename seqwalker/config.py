@@ -110,7 +110,10 @@ class PerceptionConfig(Settings):
     """A SigLIP (1 or 2) name or folder for transformers, or `open_clip:ARCHITECTURE/WEIGHTS`."""
     language_model: str = "HuggingFaceTB/SmolLM2-135M-Instruct"
     precision: Literal["auto", "float32", "bfloat16", "int8"] = "auto"
-    """Of the vision pass. Emulated bfloat16 is ten times slower, so `auto` asks the hardware."""
+    """Of the vision pass. Emulated bfloat16 is ten times slower, so `auto` asks the hardware.
+
+    It never takes `int8`, which needs an x86 CPU, and is less exact than the others.
+    """
     selector: Literal["ordered", "entropy", "maximum", "whole"] = "ordered"
     entropy_threshold_bits: NonNegative = 0.65
     """The paper's best value."""
@@ -119,6 +122,8 @@ class PerceptionConfig(Settings):
     min_belief: Annotated[float, Field(gt=0, lt=0.5)] = 0.05
     """`ordered` drops a phrase that is less likely than this, so that small doubts never add up."""
     labels: Literal["predicted", "simulator"] = "predicted"
+    label_every_steps: PositiveInt = 3
+    """The learned agent predicts labels this often: every 45 degrees, or every 0.75 m."""
     min_label_probability: Fraction = 0.6
     """A patch that is less sure of its label has none."""
     segmenter: str | None = None

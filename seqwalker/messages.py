@@ -48,7 +48,8 @@ class Features:
 class Sight:
     """From perception to mapping."""
 
-    labels: Array
+    labels: Array | None
+    """None on a step that makes no vision pass."""
     features: Features | None = None
     """None with the simulator's labels, which need no vision pass."""
 

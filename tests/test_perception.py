@@ -57,6 +57,18 @@ def test_the_gate_picks_the_phrase_in_view_in_one_pass_and_text_is_encoded_once(
     assert (passes.call_count, matched.call_count, encoded.call_count) == (2, 3, 1)
 
 
+def test_labels_are_predicted_every_third_step_and_whenever_the_selector_looks(sofa_view, siglip):
+    with patch("seqwalker.perception.stage.load_image_text_model", return_value=siglip):
+        perception = Perception(load_config())
+    sure, again, doubt = StepRequest(), StepRequest(rewind=True), StepRequest(0.4)
+    perception.begin(PHRASES)
+    with spy(Siglip, "embed_image") as passes:
+        requests = sure, again, sure, sure, sure, sure, doubt
+        sights = [perception.step(sofa_view.rgb, None, one)[1] for one in requests]
+    assert [n for n, sight in enumerate(sights) if sight.labels is not None] == [0, 1, 4, 6]
+    assert passes.call_count == 4
+
+
 def test_patch_labels_fall_on_the_thing(siglip, sofa_view, labelled):
     names = labelled.map.labels
     labeller = PatchLabeller(siglip, labelled)

@@ -6,6 +6,7 @@ perception:
   image_text_model: open_clip:ViT-B-32-quickgelu/openai
   language_model: Qwen/Qwen1.5-0.5B
   selector: entropy
+  label_every_steps: 1
 map:
   labels: [shelving, chest of drawers, bed, cushion, fireplace, sofa, table, chair, cabinet, plant,
            counter, sink]

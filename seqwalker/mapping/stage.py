@@ -29,7 +29,9 @@ class Mapper:
         """Of the floor on which the robot stands."""
         return self.home.here
 
-    def step(self, frame: Frame, labels: Array, features: Features | None = None) -> LocalMap:
+    def step(
+        self, frame: Frame, labels: Array | None, features: Features | None = None
+    ) -> LocalMap:
         self.add(frame, labels, features)
         size = self._config.crop_cells
         crops = [self.map.crop(frame.pose, size, stride) for stride in self._config.crop_strides]

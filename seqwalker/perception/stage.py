@@ -49,7 +49,7 @@ class Perception:
 
     def begin(self, phrases: Sequence[str]) -> None:
         """Take a new instruction. Each text is encoded once, when it is first needed."""
-        self._phrases = phrases
+        self._phrases, self._steps = phrases, 0
         self._selector = PhraseSelector(self._config, len(phrases))
         self._vector = cache(lambda text: self.model.embed_texts([text])[0])
         self._tokens = cache(lambda text: self._encoder.encode([text])[0])
@@ -75,16 +75,24 @@ class Perception:
         def logits(numbers: Array) -> Array:
             return self.model.logit_scale * similarities(numbers)
 
-        sight = self._labeller.label(rgb, view()) if self._labeller else _true_sight(true_labels)
         if request.rewind:
             self._selector.rewind()
+            self._steps -= 1
         phrase = self._selector.select(logits, request.done_probability)
         tokens = self._tokens(" ".join(self._phrases) if phrase is None else self._phrases[phrase])
-        if not self._verifying:
-            return Percept(phrase, tokens), sight
-        every = np.arange(len(self._phrases))
-        gated = entropy_gated(logits(every), self._config.entropy_threshold_bits)
-        return Percept(phrase, tokens, gated, similarities(every)), sight
+        percept = Percept(phrase, tokens)
+        if self._verifying:
+            every = np.arange(len(self._phrases))
+            gated = entropy_gated(logits(every), self._config.entropy_threshold_bits)
+            percept = Percept(phrase, tokens, gated, similarities(every))
+
+        due = self._steps % self._config.label_every_steps == 0
+        self._steps += 1
+        if not self._labeller:
+            return percept, _true_sight(true_labels)
+        if due or view.cache_info().currsize:  # Once a pass is made, its labels cost little.
+            return percept, self._labeller.label(rgb, view())
+        return percept, Sight(None)
 
 
 def _true_sight(true_labels: Array | None) -> Sight:
