@@ -24,13 +24,14 @@ from seqwalker.sim.opening import open_simulator
 SCENE = "house:0"
 THINGS = "sofa", "toilet", "bed", "refrigerator", "television", "sink", "desk", "bookshelf"
 FEW, MANY = 5, 200
-"""Phrases. The long instruction begins with the short one, so both take the same steps."""
+"""Phrases. The long instruction begins with the short one, so both begin with the same steps."""
 
 
 class Timed(NamedTuple):
     step_s: float
     pass_s: float
     """Of a vision pass made just after it."""
+    phrase: int | None
 
 
 def main(steps: int = 100, overrides: Overrides = None) -> None:
@@ -39,11 +40,8 @@ def main(steps: int = 100, overrides: Overrides = None) -> None:
     model = load_image_text_model(config)
     plain_passes = plain_step_in_passes(config, model)
     print(f"the plain way: {plain_passes:.1f} passes a step\n")
-    print(
-        f"| | step, ms | in passes | plain over it | {MANY} phrases over {FEW} |\n"
-        + "|---" * 5
-        + "|"
-    )
+    print("| | step, ms | in passes | plain over it", end=" | ")
+    print(f"{MANY} phrases over {FEW} | the same, before the last of {FEW} |\n" + "|---" * 6 + "|")
     for name in ("learned", "grounded"):
         config = load_config(overrides=[*(overrides or ()), f"agent={name}"])
         runs = [timed_steps(make_agent(config), count, model) for count in (FEW, MANY)]
@@ -51,6 +49,10 @@ def main(steps: int = 100, overrides: Overrides = None) -> None:
         step_s, many_s = (mean(one.step_s for one in run) for run in (few, many))
         passes = step_s / mean(one.pass_s for one in few)
         ratios = f"{passes:.2f} | {plain_passes / passes:.1f} | {many_s / step_s:.2f}"
+        # On its last phrase the short one has no next to weigh, and the two part ways.
+        shared = sum(one.phrase != FEW - 1 for one in few)
+        early_s, many_early_s = (sum(one.step_s for one in run[:shared]) for run in (few, many))
+        ratios += f" | {many_early_s / early_s:.2f}, in {shared} steps"
         print(f"| {name}, {len(few)} steps | {1000 * step_s:.0f} | {ratios} |", flush=True)
 
 
@@ -68,7 +70,7 @@ def timed_steps(agent: Agent, phrases: int, model: ImageTextModel) -> Iterator[T
         stepped_s = time.process_time()
         if phrases == FEW:
             model.embed_image(frame.rgb)
-        yield Timed(stepped_s - began_s, time.process_time() - stepped_s)
+        yield Timed(stepped_s - began_s, time.process_time() - stepped_s, decision.phrase)
         simulator.move(decision.motion)
         frame, began_s = simulator.observe(), time.process_time()
 

@@ -58,6 +58,7 @@ def main(
             np.array([(view.patches @ names.T).argmax(axis=-1) for view in seen[name]]),
         )
 
+    linear = {name: linear_share(model, images[0]) for name, model in models.items()}
     print(f"{len(images)} views\n")
     print("| | ms | times as fast | in linear layers", end=" | ")
     print("same phrase | same label | where either has one | same name |\n" + "|---" * 8 + "|")
@@ -67,8 +68,9 @@ def main(
         alike, either = its_label == label, (its_label > 0) | (label > 0)
         same = its_phrase == phrase, alike, alike[either], its_likeliest == likeliest
         speed = f"{1000 * seconds[name]:.0f} | {seconds['plain'] / seconds[name]:.1f}"
-        linear = linear_share(models[name], images[0])
-        print(f"| {name} | {speed} | {linear:.0%} |", *(f"{one.mean():.1%} |" for one in same))
+        print(
+            f"| {name} | {speed} | {linear[name]:.0%} |", *(f"{one.mean():.1%} |" for one in same)
+        )
 
 
 def linear_share(model: ImageTextModel, rgb: Array) -> float:

@@ -110,10 +110,7 @@ class PerceptionConfig(Settings):
     """A SigLIP (1 or 2) name or folder for transformers, or `open_clip:ARCHITECTURE/WEIGHTS`."""
     language_model: str = "HuggingFaceTB/SmolLM2-135M-Instruct"
     precision: Literal["auto", "float32", "bfloat16", "int8"] = "auto"
-    """Of the vision pass. Emulated bfloat16 is ten times slower, so `auto` asks the hardware.
-
-    It never takes `int8`, which needs an x86 CPU, and is less exact than the others.
-    """
+    """Of the vision pass. `auto` takes bfloat16 if native, or else int8 for SigLIP on x86."""
     selector: Literal["ordered", "entropy", "maximum", "whole"] = "ordered"
     entropy_threshold_bits: NonNegative = 0.65
     """The paper's best value."""

@@ -14,7 +14,7 @@ from seqwalker.config import load_config
 from seqwalker.errors import InputError
 from seqwalker.messages import StepRequest
 from seqwalker.perception.encoder import InstructionEncoder
-from seqwalker.perception.image_text import to_pixels, unit, vision_dtype
+from seqwalker.perception.image_text import to_pixels, unit
 from seqwalker.perception.labels import PatchLabeller
 from seqwalker.perception.looker import RIVALS
 from seqwalker.perception.packed import LinearGelu
@@ -22,7 +22,7 @@ from seqwalker.perception.pretrained import model_folder
 from seqwalker.perception.siglip import HALF, Siglip
 from seqwalker.perception.siglip_tokens import SiglipTokens
 from seqwalker.perception.stage import Perception, load_image_text_model
-from seqwalker.perception.tuning import tune_linears
+from seqwalker.perception.tuning import native_dtype, tune_linears, vision_dtype
 from seqwalker.sim.mesh import MeshSimulator, load_scene
 
 PHRASES = ["Go to the toilet.", "Stop by the sofa.", "Find the refrigerator."]
@@ -115,10 +115,18 @@ def test_int8_is_refused_on_a_gpu():
         tune_linears(torch.nn.Sequential(), torch.int8, "cuda")
 
 
-@pytest.mark.parametrize(("native", "dtype"), [(True, torch.bfloat16), (False, torch.float32)])
-def test_auto_precision_follows_the_cpu(monkeypatch, native, dtype):
+@pytest.mark.parametrize(
+    ("native", "vectors", "dtypes"),
+    [
+        (True, "AVX512", (torch.bfloat16, torch.bfloat16)),
+        (False, "AVX2", (torch.int8, torch.float32)),
+        (False, "SVE256", (torch.float32, torch.float32)),
+    ],
+)
+def test_auto_precision_follows_the_cpu(monkeypatch, native, vectors, dtypes):
+    monkeypatch.setattr(torch.backends.cpu, "get_cpu_capability", lambda: vectors)
     monkeypatch.setattr(torch.cpu, "get_capabilities", lambda: {"avx512_bf16": native})
-    assert vision_dtype("auto", "cpu") is dtype
+    assert (vision_dtype("auto", "cpu"), native_dtype("auto", "cpu")) == dtypes
 
 
 @pytest.mark.slow

@@ -31,8 +31,8 @@ def _check_install() -> bool:
     import torch
 
     from seqwalker.config import Config
-    from seqwalker.perception.image_text import vision_dtype
     from seqwalker.perception.pretrained import is_downloaded
+    from seqwalker.perception.tuning import vision_dtype
     from seqwalker.planning.checkpoint import SHIPPED
 
     settings = Config().perception

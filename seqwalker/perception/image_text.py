@@ -30,17 +30,6 @@ class ImageTextModel(Protocol):
         """The vision pass."""
 
 
-def vision_dtype(precision: str, device: str) -> torch.dtype:
-    if precision != "auto":
-        return {"float32": torch.float32, "bfloat16": torch.bfloat16, "int8": torch.int8}[precision]
-    if device == "cuda":
-        native = torch.cuda.is_bf16_supported(including_emulation=False)
-    else:
-        has = torch.cpu.get_capabilities()
-        native = any(has.get(feature) for feature in ("avx512_bf16", "amx_bf16", "bf16"))
-    return torch.bfloat16 if native else torch.float32
-
-
 def to_pixels(rgb: Array, side: int, mean: Sequence[float], std: Sequence[float]) -> torch.Tensor:
     """A batch of one. The image is squeezed, never cropped, so that every pixel has a patch."""
     square = Image.fromarray(rgb).resize((side, side), Image.Resampling.BICUBIC)

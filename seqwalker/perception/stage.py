@@ -11,19 +11,20 @@ from seqwalker.geometry import Array
 from seqwalker.messages import Percept, Sight, StepRequest
 from seqwalker.perception.clip import OpenClip
 from seqwalker.perception.encoder import InstructionEncoder
-from seqwalker.perception.image_text import ImageEmbedding, ImageTextModel, vision_dtype
+from seqwalker.perception.image_text import ImageEmbedding, ImageTextModel
 from seqwalker.perception.labels import PatchLabeller
 from seqwalker.perception.selection import PhraseSelector, entropy_gated
 from seqwalker.perception.siglip import Siglip
+from seqwalker.perception.tuning import native_dtype, vision_dtype
 from seqwalker.planning.checkpoint import load_tuning
 
 
 def load_image_text_model(config: Config) -> ImageTextModel:
-    name = config.perception.image_text_model
-    dtype = vision_dtype(config.perception.precision, config.device)
+    name, precision = config.perception.image_text_model, config.perception.precision
     if name.startswith("open_clip:"):
+        dtype = native_dtype(precision, config.device)
         return OpenClip(name.removeprefix("open_clip:"), config.device, dtype)
-    return Siglip(name, config.device, dtype)
+    return Siglip(name, config.device, vision_dtype(precision, config.device))
 
 
 def load_encoder(config: Config) -> InstructionEncoder:

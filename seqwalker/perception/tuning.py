@@ -1,4 +1,4 @@
-"""Give a model the fastest linear layers that this machine has for a precision."""
+"""Choose a precision, and give a model the fastest linear layers that this machine has for it."""
 
 import torch
 from torch import nn
@@ -8,6 +8,23 @@ from seqwalker.perception.packed import PackedLinear
 from seqwalker.perception.quantised import QuantisedLinear
 
 
+def native_dtype(precision: str, device: str) -> torch.dtype:
+    if precision != "auto":
+        return {"float32": torch.float32, "bfloat16": torch.bfloat16, "int8": torch.int8}[precision]
+    if device == "cuda":
+        native = torch.cuda.is_bf16_supported(including_emulation=False)
+    else:
+        has = torch.cpu.get_capabilities()
+        native = any(has.get(feature) for feature in ("avx512_bf16", "amx_bf16", "bf16"))
+    return torch.bfloat16 if native else torch.float32
+
+
+def vision_dtype(precision: str, device: str) -> torch.dtype:
+    """SigLIP's, which is the one model that has been measured in int8."""
+    dtype = native_dtype(precision, device)
+    return torch.int8 if (precision, dtype) == ("auto", torch.float32) and _x86(device) else dtype
+
+
 def float_dtype(dtype: torch.dtype) -> torch.dtype:
     """Of all that is not a linear layer's product."""
     return dtype if dtype.is_floating_point else torch.float32
@@ -15,7 +32,7 @@ def float_dtype(dtype: torch.dtype) -> torch.dtype:
 
 def tune_linears(module: nn.Module, dtype: torch.dtype, device: str) -> None:
     """Replace them, if oneDNN can run here. The module can no longer learn, or be moved."""
-    on_x86 = device == "cpu" and torch.backends.cpu.get_cpu_capability().startswith("AVX")
+    on_x86 = _x86(device)
     if dtype is torch.int8 and not on_x86:
         raise InputError("perception.precision: int8 runs only on an x86 CPU")
     if not on_x86 or (dtype is torch.bfloat16 and not torch.ops.mkldnn._is_mkldnn_bf16_supported()):
@@ -24,3 +41,7 @@ def tune_linears(module: nn.Module, dtype: torch.dtype, device: str) -> None:
     for name, layer in list(module.named_modules()):
         if isinstance(layer, nn.Linear):
             module.set_submodule(name, kind(layer))
+
+
+def _x86(device: str) -> bool:
+    return device == "cpu" and torch.backends.cpu.get_cpu_capability().startswith("AVX")

@@ -10,7 +10,7 @@ from torch.nn.parallel import DistributedDataParallel
 
 from seqwalker.config import Config, TrainingConfig
 from seqwalker.errors import InputError
-from seqwalker.perception.image_text import vision_dtype
+from seqwalker.perception.tuning import native_dtype
 from seqwalker_training.imitation.losses import losses
 from seqwalker_training.imitation.pooling import pool_batch_norms, pooled
 from seqwalker_training.imitation.recording import Recording
@@ -28,7 +28,7 @@ class Learner:
     def __init__(self, student: Student, config: Config, processes: Processes) -> None:
         self.student = student
         self._config, self._count = config, processes.count
-        self._dtype = vision_dtype(config.training.precision, config.device)
+        self._dtype = native_dtype(config.training.precision, config.device)
         self._model: nn.Module = student
         pool_batch_norms(student.policy)
         if processes.count > 1:

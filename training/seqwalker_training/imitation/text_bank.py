@@ -15,7 +15,7 @@ from seqwalker.config import Config
 from seqwalker.errors import InputError, cause
 from seqwalker.geometry import Array
 from seqwalker.perception.encoder import InstructionEncoder
-from seqwalker.perception.image_text import vision_dtype
+from seqwalker.perception.tuning import native_dtype
 from seqwalker.storage import replacing
 from seqwalker_training.processes import Processes
 
@@ -48,7 +48,7 @@ class TextBank(nn.Module):
         if not missing:
             return
         config = self._config
-        dtype = vision_dtype(config.training.precision, config.device)
+        dtype = native_dtype(config.training.precision, config.device)
         encoder = InstructionEncoder(config.perception.language_model, config.device, dtype)
         for path in progress.track(missing, description="Encoding text"):
             shard = self._shards[path]
