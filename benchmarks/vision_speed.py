@@ -68,9 +68,8 @@ def main(
         alike, either = its_label == label, (its_label > 0) | (label > 0)
         same = its_phrase == phrase, alike, alike[either], its_likeliest == likeliest
         speed = f"{1000 * seconds[name]:.0f} | {seconds['plain'] / seconds[name]:.1f}"
-        print(
-            f"| {name} | {speed} | {linear[name]:.0%} |", *(f"{one.mean():.1%} |" for one in same)
-        )
+        shares = " | ".join(f"{one.mean():.1%}" for one in same)
+        print(f"| {name} | {speed} | {linear[name]:.0%} | {shares} |")
 
 
 def linear_share(model: ImageTextModel, rgb: Array) -> float:
