@@ -12,6 +12,8 @@ from seqwalker.actions import Outcome, Status
 from seqwalker_client.client import Client
 from seqwalker_ros import qos
 
+pytestmark = pytest.mark.slow
+
 LONG = "Turn around. " * 100
 PRE_EMPTED = Outcome(Status.CANCELLED, "a new instruction took its place")
 
