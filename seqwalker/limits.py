@@ -12,7 +12,7 @@ JSON_BYTES = 2 * GIB
 """Uncompressed. Room for 100,000 episodes of 20 KB, as with RxR's timing of each word."""
 SCENE_BYTES = GIB
 MAP_BYTES = 8 * GIB
-"""Over two million voxels' embeddings. The floor of 2,000 square metres has 32,000."""
+"""Over two million voxels' embeddings. Homes of 2,000 square metres have 100,000."""
 CHECKPOINT_BYTES = 32 * GIB
 """Room for a whole language model of seven billion parameters, in float32."""
 MESSAGE_BYTES = 65 * MIB
