@@ -1,0 +1,91 @@
+"""What a release offered still works, and what it stored still opens.
+
+The files in `released/` are never rewritten. A new format version gets a folder of its own.
+"""
+
+import gzip
+import json
+import shutil
+from pathlib import Path
+
+import numpy as np
+import pytest
+from rich.progress import Progress
+from safetensors.numpy import load_file
+
+from seqwalker.config import load_config
+from seqwalker.mapping.map_file import load_map
+from seqwalker.planning.checkpoint import load_policy
+from seqwalker.planning.policy import Query
+from seqwalker.record import RunRecord
+from seqwalker_training.episode_file import content_hash, read_episodes
+from seqwalker_training.evaluation.plan import make_plan
+from seqwalker_training.evaluation.run import evaluate
+
+RELEASED = Path(__file__).with_name("released")
+FORMAT_1 = RELEASED / "format-1"
+
+
+def unpacked(name, folder):
+    (folder / name).write_bytes(gzip.decompress((FORMAT_1 / f"{name}.gz").read_bytes()))
+    return folder / name
+
+
+def test_every_released_name_is_still_there():
+    pytest.importorskip("seqwalker_interfaces", reason="needs make setup and scripts/env.sh")
+    from public_names import public_names
+
+    assert set((RELEASED / "names.txt").read_text().splitlines()) <= set(public_names())
+
+
+def test_a_map_opens_whole(tmp_path):
+    stored = load_file(unpacked("map.safetensors", tmp_path))
+    home = load_map(tmp_path, load_config("default", []), "house:0")
+    assert home.names == {"dock": pytest.approx((12.55, 1.65, 0))}
+    assert home.here.frames == 9
+    for name in ("cells", "votes", "witnesses", "nearness"):
+        assert np.array_equal(getattr(home.here, name), stored[f"0.{name}"])
+    for layer in ("things", "areas"):
+        for name in ("keys", "weights", "points", "vectors"):
+            loaded = getattr(getattr(home.here, layer), name)
+            assert len(loaded) == 12 and np.array_equal(loaded, stored[f"0.{layer}.{name}"])
+
+
+def test_a_checkpoint_gives_the_same_probabilities(tmp_path):
+    small = "policy.width=16", "policy.channels=[8,8,8,8]", "map.crop_cells=16"
+    path = unpacked("policy.safetensors", tmp_path)
+    policy = load_policy(load_config("default", [*small, f"planner.checkpoint={path}"]))
+    rng = np.random.RandomState(0)  # Its stream, unlike a Generator's, is fixed for good.
+    crops = rng.randint(3, size=(2, 2, 16, 16)).astype(np.uint8)
+    cues, tokens = rng.randn(9).astype(np.float32), rng.randn(5, 16).astype(np.float16)
+    (probabilities,), _ = policy.step([Query(crops, cues, tokens, None)])
+    assert probabilities == pytest.approx([0.31497, 0.0911, 0.31107, 0.28286], abs=1e-4)
+
+
+def test_episodes_open_whole():
+    path = FORMAT_1 / "episodes.json.gz"
+    stored = json.loads(gzip.decompress(path.read_bytes()))["episodes"]
+    assert content_hash(path).startswith("7a52be45") and len(stored) == 2
+    for episode, record in zip(read_episodes(path), stored, strict=True):
+        assert episode.instruction == record["instruction"]["instruction_text"]
+        assert [leg.text for leg in episode.legs] == [one["text"] for one in record["phrases"]]
+        assert [(x, z, -y) for x, y, z in episode.reference_path] == [
+            tuple(point) for point in record["reference_path"]
+        ]
+        assert len(episode.goals) == 2
+
+
+def test_a_run_opens_whole():
+    text = (FORMAT_1 / "run.json").read_text()
+    record = RunRecord.model_validate_json(text)
+    assert record.model_dump(mode="json", exclude_unset=True) == json.loads(text)
+
+
+def test_an_evaluation_is_taken_up_without_driving_again(tmp_path):
+    def no_robot(*_):
+        pytest.fail("a finished episode was driven again")
+
+    out = shutil.copytree(FORMAT_1 / "evaluation", tmp_path / "evaluation")
+    plan = make_plan(FORMAT_1 / "episodes.json.gz", load_config("default", []), driver="forward")
+    metrics = evaluate(plan, out, Progress(disable=True), no_robot)
+    assert (metrics["episodes"], metrics["tl"], metrics["ndtw"]) == (2, 4.1375, 0.2857)
