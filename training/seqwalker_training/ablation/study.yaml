@@ -44,7 +44,6 @@ conditions:
   whole-14b: {train: true, set: {<<: *whole, training.start_from: null, perception.language_model: Qwen/Qwen1.5-14B}}
   ordered-0.5b: {train: true, set: {<<: *plain, perception.language_model: Qwen/Qwen1.5-0.5B}}
 
-  blind: {set: {<<: *plain, perception.image_weight: 0}}
   siglip-entropy: {set: {<<: *plain, perception.selector: entropy}}
   siglip-maximum: {set: {<<: *plain, perception.selector: maximum}}
 
@@ -54,7 +53,8 @@ conditions:
       <<: *plain
       perception.image_text_model: open_clip:ViT-B-32-quickgelu/openai
       verification.scale: 1
-  maximum: {set: &maximum {<<: *clip, perception.selector: maximum}}
+  blind: {set: {<<: *clip, perception.image_weight: 0}}
+  maximum: {set: {<<: *clip, perception.selector: maximum}}
   entropy: {set: &entropy {<<: *clip, perception.selector: entropy}}
   entropy-0.85: {set: {<<: *entropy, perception.entropy_threshold_bits: 0.85}}
   entropy-0.75: {set: {<<: *entropy, perception.entropy_threshold_bits: 0.75}}
@@ -73,6 +73,7 @@ conditions:
   fixed-0.30: {set: {<<: *both, verification.adaptive: false}}
   fixed-0.25: {set: {<<: *both, verification.adaptive: false, verification.initial: 0.25}}
   fixed-0.20: {set: {<<: *both, verification.adaptive: false, verification.initial: 0.20}}
+  fixed-0.15: {set: {<<: *both, verification.adaptive: false, verification.initial: 0.15}}
 
 tables:
   agents:
@@ -105,13 +106,10 @@ tables:
     title: Selectors (Table 4)
     measure: routes
     rows:
-      ordered, SigLIP 2: shipped
-      ordered, CLIP: ordered
+      ordered: ordered
       ordered, no image: blind
-      maximum, SigLIP 2: siglip-maximum
-      maximum, CLIP: maximum
-      entropy gate, SigLIP 2: siglip-entropy
-      entropy gate, CLIP: entropy
+      maximum: maximum
+      entropy gate: entropy
   entropy:
     title: The entropy threshold (Table 4)
     measure: routes
@@ -144,6 +142,15 @@ tables:
       both, fixed at 0.30: fixed-0.30
       both, fixed at 0.25: fixed-0.25
       both, fixed at 0.20: fixed-0.20
+      both, fixed at 0.15: fixed-0.15
+  siglip:
+    title: Selectors with SigLIP 2
+    measure: routes
+    run: false
+    rows:
+      ordered: shipped
+      maximum: siglip-maximum
+      entropy gate: siglip-entropy
   encoder:
     title: The encoder's size (Table 3)
     measure: driving
