@@ -132,7 +132,7 @@ tables:
       III, conjunctions, ordered: ordered-conjunction
       IV, periods, ordered: ordered
   thresholds:
-    title: Turn-backs on right routes, by term and threshold (Algorithm 1)
+    title: False alarms (Algorithm 1)
     measure: routes
     plot: turn_backs
     rows:
