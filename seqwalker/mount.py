@@ -3,8 +3,8 @@
 import numpy as np
 from scipy.spatial.transform import Rotation
 
-from seqwalker.config import CameraConfig
 from seqwalker.geometry import Array
+from seqwalker.settings import CameraConfig
 
 OPTICAL_TO_BODY = np.array([[0, 0, 1], [-1, 0, 0], [0, -1, 0]])
 

@@ -18,7 +18,7 @@ import drivers
 from children import ending, little_memory
 from seqwalker import limits
 from seqwalker.cli.options import read_text
-from seqwalker.config import Config, PlannerConfig, load_config
+from seqwalker.config import Config, load_config
 from seqwalker.errors import InputError
 from seqwalker.geometry import Intrinsics, Pose
 from seqwalker.mapping.feature_layer import FeatureLayer
@@ -28,6 +28,7 @@ from seqwalker.options import scene_name
 from seqwalker.planning.checkpoint import SHIPPED, load_policy
 from seqwalker.sensors import images
 from seqwalker.sensors.bag import Bag, Sources
+from seqwalker.settings import PlannerConfig
 from seqwalker.sim.glb_check import check_glb
 from seqwalker.sim.gltf import read_glb
 from seqwalker.sim.habitat.stage import Stage

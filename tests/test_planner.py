@@ -6,13 +6,14 @@ import numpy as np
 import pytest
 
 from seqwalker.actions import Action, Mode, Status
-from seqwalker.config import PlannerConfig, VerificationConfig, load_config
+from seqwalker.config import load_config
 from seqwalker.geometry import Pose
 from seqwalker.messages import LocalMap, Percept
 from seqwalker.planning.choice import choose_move, wants_stop
 from seqwalker.planning.stage import Planner
 from seqwalker.planning.verification import Verifier
 from seqwalker.planning.watchdog import Watchdog
+from seqwalker.settings import PlannerConfig, VerificationConfig
 
 HERE = (0.0, 0.0)
 PREFERS_FORWARD = np.array([0.0, 0.6, 0.1, 0.3])

@@ -14,7 +14,7 @@ import pytest
 import torch
 
 from children import FORKING, ending, full_disk
-from seqwalker.config import Config, PlannerConfig
+from seqwalker.config import Config
 from seqwalker.display.picture import SIZE
 from seqwalker.display.video import Video
 from seqwalker.errors import InputError
@@ -22,6 +22,7 @@ from seqwalker.mapping import map_file
 from seqwalker.mapping.home_map import HomeMap
 from seqwalker.mapping.map_file import FILE_NAME, load_map, save_map
 from seqwalker.planning.checkpoint import load_policy, save_policy
+from seqwalker.settings import PlannerConfig
 from seqwalker.storage import replacing
 from seqwalker_training.json_file import write_json
 

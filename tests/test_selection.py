@@ -3,8 +3,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from seqwalker.config import PerceptionConfig
 from seqwalker.perception.selection import PhraseSelector, entropy_gated
+from seqwalker.settings import PerceptionConfig
 
 
 def selector(name, count=3):

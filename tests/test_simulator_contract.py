@@ -10,11 +10,12 @@ from scipy.spatial import KDTree
 
 from scenes import ROOM, drive_expert, habitat_settings, write_glb, write_matterport
 from seqwalker.actions import Action, Motion
-from seqwalker.config import MapConfig, load_config
+from seqwalker.config import load_config
 from seqwalker.errors import InputError
 from seqwalker.geometry import Pose
 from seqwalker.mapping.scene_map import FREE, OCCUPIED
 from seqwalker.mapping.stage import Mapper
+from seqwalker.settings import MapConfig
 from seqwalker.sim.opening import open_simulator
 
 FORWARD = Motion(Action.FORWARD)

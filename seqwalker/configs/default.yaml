@@ -1,1 +1,1 @@
-# The shipped config: every value is the default in seqwalker/config.py.
+# The shipped config: every value is the default in seqwalker/settings.py.

@@ -6,12 +6,12 @@ from functools import cached_property
 import numpy as np
 
 from seqwalker.captions import is_kind_of
-from seqwalker.config import LookupConfig
 from seqwalker.geometry import Array
 from seqwalker.mapping.blend import Blend
 from seqwalker.mapping.feature_layer import FeatureLayer
 from seqwalker.mapping.memo import Rows
 from seqwalker.messages import Lexicon
+from seqwalker.settings import LookupConfig
 
 RIVALS = 5
 """A lead is over the mean of this many, since any one rival may be right by chance."""

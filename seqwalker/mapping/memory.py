@@ -7,12 +7,12 @@ import cv2
 import numpy as np
 from scipy.ndimage import minimum_filter1d
 
-from seqwalker.config import LookupConfig, MapConfig
 from seqwalker.geometry import SAME_FLOOR_M, Array, Frame, Pose
 from seqwalker.mapping.feature_layer import keys_of
 from seqwalker.mapping.projection import DepthView
 from seqwalker.mapping.scene_map import SceneMap
 from seqwalker.messages import Features
+from seqwalker.settings import LookupConfig, MapConfig
 
 FLAT_WEIGHT, BORDER_WEIGHT = 0.3, 0.25
 """Of a patch with no texture, and of one at the image's edge, where a thing is cut off."""

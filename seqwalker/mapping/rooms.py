@@ -6,7 +6,6 @@ import numpy as np
 from scipy.spatial import KDTree
 
 from seqwalker.captions import ROOM_CAPTIONS, THING_CAPTIONS, caption
-from seqwalker.config import LookupConfig
 from seqwalker.geometry import Array
 from seqwalker.household import FURNITURE, ROOMS
 from seqwalker.mapping.blend import Blend, shares_of
@@ -14,6 +13,7 @@ from seqwalker.mapping.floor_plan import FloorPlan
 from seqwalker.mapping.matching import Matcher
 from seqwalker.mapping.scene_map import SceneMap
 from seqwalker.messages import Lexicon
+from seqwalker.settings import LookupConfig
 
 SMOOTHING_M = 0.8
 FURNITURE_LOGITS = 5.0

@@ -4,8 +4,8 @@ import math
 from collections import deque
 from typing import NamedTuple
 
-from seqwalker.config import BaseConfig
 from seqwalker.geometry import Pose, wrap
+from seqwalker.settings import BaseConfig
 
 ARRIVED_M, ARRIVED_RAD = 0.01, math.radians(0.7)
 GAIN = 4.0

@@ -4,7 +4,7 @@ import math
 from dataclasses import dataclass
 
 from seqwalker.actions import Outcome, Status
-from seqwalker.config import BaseConfig
+from seqwalker.settings import BaseConfig
 
 HEARTBEAT = "the planner's heartbeat"
 PRESSED = Outcome(Status.EMERGENCY_STOP, "the emergency stop is latched")

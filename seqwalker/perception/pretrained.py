@@ -7,8 +7,8 @@ import transformers
 from huggingface_hub import hf_hub_download, model_info, try_to_load_from_cache
 from huggingface_hub.utils.tqdm import enable_progress_bars
 
-from seqwalker.config import PerceptionConfig
 from seqwalker.errors import InputError, cause, one_line_errors
+from seqwalker.settings import PerceptionConfig
 
 MODEL_FILES = ["*config.json", "*token*.json", "*vocab*", "*.txt", "*.model", "chat_template.*"]
 MODEL_FILES += ["*.safetensors", "*.index.json"]

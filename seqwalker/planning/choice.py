@@ -3,8 +3,8 @@
 from random import Random
 
 from seqwalker.actions import POLICY_ACTIONS, Action
-from seqwalker.config import PlannerConfig
 from seqwalker.geometry import Array
+from seqwalker.settings import PlannerConfig
 
 MOVES = POLICY_ACTIONS[1:]
 OPPOSITE = {Action.TURN_LEFT: Action.TURN_RIGHT, Action.TURN_RIGHT: Action.TURN_LEFT}

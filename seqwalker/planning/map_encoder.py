@@ -3,8 +3,8 @@
 import torch
 from torch import Tensor, nn
 
-from seqwalker.config import PolicyConfig
 from seqwalker.mapping.scene_map import FREE, OCCUPIED
+from seqwalker.settings import PolicyConfig
 
 
 class ContextualAttention(nn.Module):

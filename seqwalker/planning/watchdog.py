@@ -1,8 +1,8 @@
 """End an instruction that is going nowhere."""
 
 from seqwalker.actions import Outcome, Status
-from seqwalker.config import PlannerConfig
 from seqwalker.geometry import Pose
+from seqwalker.settings import PlannerConfig
 
 MIN_STEP_LIMIT = 500
 """VLN-CE's limit for a whole instruction, which may be only one phrase."""

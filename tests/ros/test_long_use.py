@@ -9,7 +9,7 @@ from graph_calls import finished
 from rclpy.action import ActionClient
 from seqwalker_interfaces.action import FollowInstruction
 
-from seqwalker.config import MapConfig
+from seqwalker.settings import MapConfig
 
 pytestmark = pytest.mark.slow
 

@@ -6,10 +6,10 @@ import cv2
 import numpy as np
 from scipy.spatial import KDTree
 
-from seqwalker.config import GroundedConfig
 from seqwalker.geometry import Array, Point
 from seqwalker.mapping.scene_map import OCCUPIED
 from seqwalker.planning.grounded.pilot import Moves, Pilot
+from seqwalker.settings import GroundedConfig
 
 TILE_M = 1.0
 """A long frontier is weighed a tile at a time."""

@@ -5,9 +5,9 @@ import math
 import numpy as np
 
 from seqwalker.actions import Action
-from seqwalker.config import RobotConfig
 from seqwalker.geometry import Array, Pose
 from seqwalker.planning.grounded.terrain import Terrain
+from seqwalker.settings import RobotConfig
 
 SAMPLES_A_STEP = 3
 STEPS_AHEAD = 3

@@ -7,10 +7,11 @@ from typing import Annotated, Literal, Self
 
 from pydantic import Field, JsonValue, model_validator
 
-from seqwalker.config import Config, Settings, load_config
+from seqwalker.config import Config, load_config
 from seqwalker.errors import InputError, cause
 from seqwalker.limits import YAML_BYTES, require_file_size
 from seqwalker.options import AgentName, BaselineName
+from seqwalker.settings import Settings
 from seqwalker.yaml_text import parse_yaml
 
 PAPERS_TABLES = Path(__file__).with_name("study.yaml")

@@ -6,7 +6,8 @@ from random import Random
 
 import numpy as np
 
-from seqwalker.config import CameraConfig, Config
+from seqwalker.config import Config
+from seqwalker.settings import CameraConfig
 from seqwalker.sim.protocol import Simulator
 from seqwalker_training.imitation.fleet import Drive, Job, drive_all
 from seqwalker_training.imitation.pupil import Enrol, local_pupil

@@ -6,9 +6,10 @@ from collections.abc import Callable, Generator, Iterable, Iterator
 from functools import lru_cache
 from typing import Any, Generic, NamedTuple, TypeAlias, TypeVar
 
-from seqwalker.config import CameraConfig, Config
+from seqwalker.config import Config
 from seqwalker.geometry import Array
 from seqwalker.planning.policy import Query
+from seqwalker.settings import CameraConfig
 from seqwalker.sim.opening import open_simulator
 from seqwalker.sim.protocol import Simulator
 from seqwalker_training.imitation.student import Student

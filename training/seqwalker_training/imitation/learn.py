@@ -8,9 +8,10 @@ import torch
 from torch import nn
 from torch.nn.parallel import DistributedDataParallel
 
-from seqwalker.config import Config, TrainingConfig
+from seqwalker.config import Config
 from seqwalker.errors import InputError
 from seqwalker.perception.tuning import native_dtype
+from seqwalker.settings import TrainingConfig
 from seqwalker_training.imitation.losses import losses
 from seqwalker_training.imitation.pooling import pool_batch_norms, pooled
 from seqwalker_training.imitation.recording import Recording

@@ -10,8 +10,9 @@ from random import Random
 import torch
 from rich.progress import Progress
 
-from seqwalker.config import Config, TrainingConfig
+from seqwalker.config import Config
 from seqwalker.errors import InputError
+from seqwalker.settings import TrainingConfig
 from seqwalker_training.imitation.collect import collect
 from seqwalker_training.imitation.curriculum import shards_of_round
 from seqwalker_training.imitation.journal import Journal
