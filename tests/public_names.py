@@ -27,7 +27,7 @@ PYTHON = [
 
 def public_names():
     yield from commands(get_command(app), "seqwalker")
-    yield from (f"setting {key}" for key in Config().flat())
+    yield from (f"setting {key}" for key in (*Config.model_fields, *Config().flat()))
     for path in sorted(INTERFACES.glob("*/*.*")):
         if path.stem not in INTERNAL:
             yield from fields(path)
