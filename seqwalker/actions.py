@@ -104,6 +104,8 @@ class TaskResult:
     """From 0 to 1, that the thing is what was asked for. It is a half at `lookup.trusted`."""
     jpeg: Annotated[bytes, Field(exclude=True)] = field(default=b"", repr=False)
     """A photo from where the robot stopped, with the thing boxed."""
+    answer: str = ""
+    """To the task's question, if it had one, as a sentence."""
 
 
 @dataclass(frozen=True)

@@ -7,6 +7,7 @@ from typing import Any, Literal, Self
 
 from pydantic import Field, ValidationError, field_validator, model_validator
 
+from seqwalker.config.answers import AnswersConfig
 from seqwalker.config.base import BaseConfig
 from seqwalker.config.camera import CameraConfig
 from seqwalker.config.evaluation import EvaluationConfig
@@ -14,8 +15,10 @@ from seqwalker.config.faults import FaultsConfig
 from seqwalker.config.gpu import gpu_problem
 from seqwalker.config.grounded import GroundedConfig
 from seqwalker.config.habitat import HabitatConfig
+from seqwalker.config.language import LanguageConfig
 from seqwalker.config.lookup import LookupConfig
 from seqwalker.config.map import MapConfig
+from seqwalker.config.missions import MissionsConfig
 from seqwalker.config.perception import PerceptionConfig
 from seqwalker.config.planner import PlannerConfig
 from seqwalker.config.policy import PolicyConfig
@@ -43,6 +46,7 @@ class Config(Settings):
     base: BaseConfig = BaseConfig()
     camera: CameraConfig = CameraConfig()
     faults: FaultsConfig = FaultsConfig()
+    language: LanguageConfig = LanguageConfig()
     perception: PerceptionConfig = PerceptionConfig()
     map: MapConfig = MapConfig()
     policy: PolicyConfig = PolicyConfig()
@@ -50,6 +54,8 @@ class Config(Settings):
     verification: VerificationConfig = VerificationConfig()
     lookup: LookupConfig = LookupConfig()
     grounded: GroundedConfig = GroundedConfig()
+    answers: AnswersConfig = AnswersConfig()
+    missions: MissionsConfig = MissionsConfig()
     evaluation: EvaluationConfig = EvaluationConfig()
     training: TrainingConfig = TrainingConfig()
     agent: Common[AgentName] = Field(

@@ -8,6 +8,7 @@ from typing import Protocol
 
 from seqwalker.errors import InputError
 from seqwalker.language.reader import read_tasks
+from seqwalker.language.schedule import Schedule
 from seqwalker.language.tasks import Task, Verb
 
 CLAUSE_END = r"(?=\s*(?:[,.;!?]|$|\b(?:and|then|before|after|please)\b))"
@@ -23,6 +24,9 @@ class Instruction:
     phrases: list[str]
     tasks: tuple[Task, ...] = ()
     declined: tuple[str, ...] = ()
+    schedule: Schedule | None = None
+    endless: bool = False
+    """These two are as in an `Itinerary`."""
 
     @property
     def task_lines(self) -> list[str]:
@@ -78,4 +82,5 @@ def parse_errand(
     itinerary = read_tasks(texts, [*names, *claimed])
     if not itinerary.tasks:
         raise InputError(f"there is nothing to do: {' '.join(itinerary.declined)}")
-    return Instruction(phrases, tuple(map(restored, itinerary.tasks)), itinerary.declined)
+    tasks = tuple(map(restored, itinerary.tasks))
+    return Instruction(phrases, tasks, itinerary.declined, itinerary.schedule, itinerary.endless)

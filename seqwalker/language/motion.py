@@ -5,7 +5,7 @@ from seqwalker.language.clause_parse import IT, NO_DETOURS, NO_STAIRS, ClausePar
 from seqwalker.language.cursor import Cursor, words
 from seqwalker.language.landmarks import take_landmark, take_landmarks
 from seqwalker.language.prepositions import add_place, take_places, take_prepositional
-from seqwalker.language.quantities import SLIGHT_DEG, take_distance_m, take_turn_deg
+from seqwalker.language.quantity_rules import SLIGHT_DEG, take_distance_m, take_turn_deg
 from seqwalker.language.tasks import Task, Verb
 
 START = (

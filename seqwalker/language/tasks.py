@@ -5,9 +5,10 @@ from dataclasses import dataclass
 from enum import StrEnum
 from typing import Literal
 
-from seqwalker.geometry import Pose
+from seqwalker.geometry import Point, Pose
 from seqwalker.language import nouns
 from seqwalker.language.household import FEATURELESS
+from seqwalker.language.schedule import Schedule
 
 Side = Literal["left", "right", "ahead", "behind"]
 SIDES_RAD = {"ahead": 0.0, "left": math.pi / 2, "right": -math.pi / 2, "behind": math.pi}
@@ -34,7 +35,16 @@ class Verb(StrEnum):
     FOLLOW = "follow"
     """A route, phrase by phrase, as it was worded."""
     REACH = "reach"
-    """A pose in the map."""
+    """A pose or a point in the map."""
+    DOCK = "dock"
+    """Go to where the robot charges."""
+    WAIT = "wait"
+    ASK = "ask"
+    """Answer a question, from the map or from where the robot stands."""
+    AVOID = "avoid"
+    """Make a lasting keep-out zone of the landmark or, with none, of the room the robot is in."""
+    ALLOW = "allow"
+    """Lift the landmark's keep-out zone."""
 
 
 @dataclass(frozen=True)
@@ -108,6 +118,18 @@ class Landmark:
 
 
 @dataclass(frozen=True)
+class Question:
+    """Something to find out. If it names a place to look at, a visit there comes before it."""
+
+    kind: Literal["where", "presence", "count", "photo", "recap", "open"]
+    """`recap` is "what did you see". `open` is any other, for a vision-language model."""
+    text: str
+    """As it was worded, as in "is the TV on" or "if the door is open"."""
+    subject: Landmark | None = None
+    """What it is about. "Anyone" is a "person", and the place that was named is in its `near`."""
+
+
+@dataclass(frozen=True)
 class Task:
     """One thing to do. Its verb chooses the skill that does it."""
 
@@ -116,7 +138,7 @@ class Task:
     phrase: int
     """Which of the instruction's phrases asked for it."""
     landmark: Landmark | None = None
-    """Only `TURN` (to face it) and `LEAVE` may go with or without one."""
+    """`TURN` (to face it), `LEAVE`, `AVOID` and `ALLOW` may go with or without one."""
     between: Landmark | None = None
     """With `GO_TO` or `PASS`: the place is the gap between the landmark and this."""
     turn_deg: float = 0.0
@@ -126,29 +148,60 @@ class Task:
     words: tuple[str, ...] = ()
     """Of `FOLLOW`, the phrases. Of a user's skill, the groups that its pattern matched."""
     pose: Pose | None = None
-    """Of `REACH`."""
+    point: Point | None = None
+    """`REACH` has one of these two."""
     sought: Landmark | None = None
     """A small thing to look for at the landmark, so as to say whether it is there."""
+    seconds: float = 0.0
+    """Of `WAIT`."""
+    question: Question | None = None
+    """Of `ASK`."""
+    only_if: bool | None = None
+    """It is done only if the answer to the latest `ASK` was this: yes or no."""
+    avoid: tuple[Landmark, ...] = ()
+    """What to keep off or out of during this task."""
+    otherwise: tuple[Landmark, ...] = ()
+    """The Y of "X or Y": these will do as well as the landmark."""
+    each: bool = False
+    """Visit every match of the landmark."""
 
     def __str__(self) -> str:
+        parts = [" or ".join([self._order, *map(str, self.otherwise)])]
+        if self.avoid:
+            parts.append(f"avoiding {' and '.join(map(str, self.avoid))}")
+        condition = {None: "", True: "if so, ", False: "if not, "}[self.only_if]
+        return condition + ", ".join(parts)
+
+    @property
+    def _order(self) -> str:
         if self.words or not isinstance(self.verb, Verb):
             return f"{self.verb}: {' '.join(self.words)}".rstrip(": ")
         if self.pose:
             return f"{self.verb}: {self.pose}"
+        if self.point:
+            return f"{self.verb}: x = {self.point[0]:g}, y = {self.point[1]:g}"
+        if self.question:
+            return f"{self.verb}: {self.question.text}"
         if self.between:
             return f"{self.verb}: between {self.landmark} and {self.between}"
         if self.sought:
             return f"{self.verb}: {self.landmark}, to look for {self.sought}"
         if self.landmark:
-            return f"{self.verb}: {'to face ' * (self.verb is Verb.TURN)}{self.landmark}"
+            lead = "to face " * (self.verb is Verb.TURN) + "each " * self.each
+            return f"{self.verb}: {lead}{self.landmark}"
         if self.verb is Verb.TURN:
             way = "left" if self.turn_deg > 0 else "right"
             return f"turn: {way} {abs(self.turn_deg):g} degrees"
         if self.verb is Verb.MOVE:
             return "move: ahead" if self.distance_m is None else f"move: {self.distance_m:.3g} m"
-        if self.verb is Verb.EXPLORE:
-            return "explore: the home"
-        return "return: to the start" if self.verb is Verb.RETURN else f"{self.verb}: this room"
+        if self.verb is Verb.WAIT:
+            return f"wait: {self.seconds:g} s"
+        goals: dict[str, str] = {
+            Verb.EXPLORE: "the home",
+            Verb.RETURN: "to the start",
+            Verb.DOCK: "go home",
+        }
+        return f"{self.verb}: {goals.get(self.verb, 'this room')}"
 
 
 @dataclass(frozen=True)
@@ -158,3 +211,7 @@ class Itinerary:
     tasks: tuple[Task, ...]
     declined: tuple[str, ...] = ()
     """What was asked and cannot be done, each as a short sentence for the user."""
+    schedule: Schedule | None = None
+    """When to do it, if not now."""
+    endless: bool = False
+    """The tasks begin again after the last, until the robot is stopped."""

@@ -43,6 +43,13 @@ class Detections:
 
 
 @dataclass(frozen=True)
+class Reply:
+    """A vision-language model's answer to a question about one frame."""
+
+    text: str
+
+
+@dataclass(frozen=True)
 class FrameFeatures:
     """What perception hands to mapping for one frame: labels, and image and prompt embeddings."""
 

@@ -58,3 +58,7 @@ class Needs:
     """One of `landmarks`: a user says that the place beside the robot that matches it is not it."""
     inventory: bool = False
     """The rooms and things that the map holds."""
+    question: str = ""
+    """That the vision-language model answer this about the frame."""
+    avoid: tuple[Landmark, ...] = ()
+    """Some of `landmarks`: that the floor plan keep the robot off whatever matches these."""

@@ -36,6 +36,7 @@ AGENTS = {
         (
             *("go_to:GoTo", "go_to:GoBack", "move:MoveAhead", "move:TurnOnTheSpot"),
             *("explore:Explore", "explore:NamePlace", "explore:Deny", "go_to:GoToPose"),
+            *("ask:Ask", "keep_out:KeepOut", "wait:WaitHere", "dock:GoHome"),
         ),
         Needs(floor_plan=True),
     ),

@@ -23,8 +23,9 @@ from seqwalker.mapping.snapshot import MapSnapshot
 from seqwalker.navigation.goals import Goals
 from seqwalker.navigation.lockstep import LockstepNavigator
 from seqwalker.navigation.navigator import Motions, NavigatorFactory
-from seqwalker.perception.features import PhraseSelection
+from seqwalker.perception.features import PhraseSelection, Reply
 from seqwalker.perception.needs import Needs
+from seqwalker.planning.prohibitions import run_keeping_prohibitions
 from seqwalker.planning.skills.skill import Finding, Skill, SkillContext, TaskError
 
 TASKS_AHEAD = 3
@@ -71,14 +72,16 @@ class TaskExecutor:
         """Take a base's word on the latest motion. A simulator in lockstep has none."""
         self._result = result
 
-    def step(self, snapshot: MapSnapshot, selection: PhraseSelection | None) -> Decision:
+    def step(
+        self, snapshot: MapSnapshot, selection: PhraseSelection | None, reply: Reply | None = None
+    ) -> Decision:
         """Decide on the answers to `needs`."""
         context, self._snapshot, outcome = self.context, snapshot, None
         context.navigator.sense(snapshot, self._result)
         self._result = MotionResult()
         context.matches = dict(zip(self.needs.landmarks, snapshot.matches, strict=True))
         context.selection, context.local_map = selection, snapshot.local_map
-        context.snapshot = snapshot
+        context.snapshot, context.reply = snapshot, reply
         if self.needs.aim is not None:
             context.views |= {view.keyframe: view for view in snapshot.views}
             context.sightings += snapshot.sightings
@@ -110,13 +113,13 @@ class TaskExecutor:
         for number, task in enumerate(context.tasks):
             skill, began_s = self._take_up(number), context.navigator.elapsed_s
             try:
-                for motion in self._pursue(skill.run(task, context)):
+                for motion in self._pursue(run_keeping_prohibitions(skill, task, context)):
                     if (spent_s := context.navigator.elapsed_s - began_s) >= skill.time_limit_s:
                         return Outcome(Status.STEP_LIMIT, f"not done in {spent_s:g} s: {task}")
                     yield motion
                 status = TaskStatus.DONE if context.finding.is_sure else TaskStatus.UNSURE
                 self._record(task, status, context.finding.remark)
-                context.notes += filter(None, [context.finding.remark])
+                context.notes += filter(None, [context.finding.answer, context.finding.remark])
             except TaskError as error:
                 if not context.is_waypoint:
                     return error.outcome
@@ -145,24 +148,25 @@ class TaskExecutor:
         context = self.context
         ahead = [self._skills[one.verb].needs(one) for one in context.later[: TASKS_AHEAD - 1]]
         asked = dict.fromkeys(one for needs in (context.needs, *ahead) for one in needs.landmarks)
+        avoid = context.tasks[context.number].avoid if context.tasks else ()
         look = context.navigator.wants_look and bool(context.tasks)
-        needs = replace(
-            context.needs, look=look, landmarks=tuple(asked), bump=context.navigator.bump
-        )
+        landmarks, bump = tuple(asked | dict.fromkeys(avoid)), context.navigator.bump
+        needs = replace(context.needs, look=look, landmarks=landmarks, bump=bump, avoid=avoid)
         # What mapping has offered goes to the detector, while the same thing is being looked for.
         if self._snapshot and needs.detect and needs.detect == self.needs.detect:
             return replace(needs, views=self._snapshot.views)
         return needs
 
     def _record(self, task: Task, status: TaskStatus, reason: str = "") -> None:
-        result = TaskResult(str(task), status, reason, self.context.navigator.pose)
-        if place := (finding := self.context.finding).place:
+        finding, pose = self.context.finding, self.context.navigator.pose
+        jpeg = finding.jpeg if self._config.map.keep_colour else b""
+        result = TaskResult(str(task), status, reason, pose, jpeg=jpeg, answer=finding.answer)
+        if place := finding.place:
             odds = math.exp((place.score - self._config.lookup.trusted) / LOGITS_AN_ODD)
             result = replace(
                 result,
                 room=place.room,
                 position=tuple(round(value, 3) for value in place.points[0].tolist()),
                 confidence=round(odds / (1 + odds), 3),
-                jpeg=finding.jpeg if self._config.map.keep_colour else b"",
             )
         self.results.append(result)

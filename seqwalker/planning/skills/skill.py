@@ -12,7 +12,7 @@ from seqwalker.navigation.barriers import BarrierInspector
 from seqwalker.navigation.frontiers import FrontierExplorer
 from seqwalker.navigation.goals import Goals
 from seqwalker.navigation.navigator import Navigator
-from seqwalker.perception.features import PhraseSelection
+from seqwalker.perception.features import PhraseSelection, Reply
 from seqwalker.perception.needs import Needs, StoredView
 
 DESTINATIONS = (Verb.GO_TO, Verb.ENTER, Verb.RETURN)
@@ -35,6 +35,9 @@ class Finding:
     remark: str = ""
     is_sure: bool = True
     """If not, the instruction goes on, but is no success."""
+    answer: str = ""
+    verdict: bool | None = None
+    """The answer as yes or no, where it is one. A later task's `only_if` goes by it."""
 
 
 class SkillContext:
@@ -44,9 +47,10 @@ class SkillContext:
     """Where the instruction began."""
     matches: dict[Landmark, Matches]
     selection: PhraseSelection | None
+    reply: Reply | None
     local_map: LocalMap | None
     snapshot: MapSnapshot
-    """These four are renewed at each step, with whatever `needs` asked for."""
+    """These five are renewed at each step, with whatever `needs` asked for."""
     needs: Needs = Needs()
     phrase: int | None = None
     mode: Mode = Mode.EXPLORE

@@ -24,3 +24,7 @@ Tensor[<=1] gone
 Landmark[] deny
 # List the map's rooms and things.
 bool inventory
+# For the vision-language model to answer about the frame.
+string question
+# Some of the landmarks: keep the robot off whatever matches these.
+Landmark[] avoid

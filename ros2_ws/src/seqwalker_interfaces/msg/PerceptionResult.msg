@@ -3,3 +3,5 @@ std_msgs/Header header
 StepId id
 # If the request had a route.
 PhraseSelection[<=1] selection
+# If it had a question.
+Reply[<=1] reply

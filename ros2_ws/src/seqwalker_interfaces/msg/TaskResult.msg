@@ -12,3 +12,5 @@ float64[<=3] position
 float64[<=1] confidence
 # A photo from where the robot stopped, with the thing boxed. Left out on the status topic.
 uint8[] jpeg
+# To the task's question, if it had one, as a sentence.
+string answer

@@ -10,7 +10,7 @@ from std_msgs.msg import Header
 
 from seqwalker.actions import Action, Motion, Outcome, Status
 from seqwalker.mapping.snapshot import MapSnapshot
-from seqwalker.perception.features import PhraseSelection
+from seqwalker.perception.features import PhraseSelection, Reply
 from seqwalker.planning.executor import STOPPED, TaskExecutor
 from seqwalker_planner.job import Job
 from seqwalker_planner.plan_publisher import PlanPublisher
@@ -145,7 +145,8 @@ class StepLoop:
         if seen is None or snapshot is None or stamp_ns(seen) != stamp_ns(snapshot):
             return
         selection = next((from_msg(PhraseSelection, one) for one in seen.selection), None)
-        decision = self.executor.step(from_msg(MapSnapshot, snapshot), selection)
+        reply = next((from_msg(Reply, one) for one in seen.reply), None)
+        decision = self.executor.step(from_msg(MapSnapshot, snapshot), selection, reply)
         decision, self._header = decision.within(len(job.steps), job.max_steps), snapshot.header
         step = msg.Step(
             header=self._header,

@@ -1,0 +1,2 @@
+# A vision-language model's answer to a question about one frame.
+string text
