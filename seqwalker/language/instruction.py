@@ -1,15 +1,15 @@
-"""Instruction parsers: from a person's text to phrases and tasks. They load no model."""
+"""Instruction parsers: from a person's text to phrases and tasks."""
 
 import re
-from collections.abc import Collection, Mapping
-from dataclasses import dataclass
+from collections.abc import Callable, Collection, Mapping, Sequence
+from dataclasses import dataclass, replace
 from functools import partial
 from typing import Protocol
 
 from seqwalker.errors import InputError
 from seqwalker.language.reader import read_tasks
 from seqwalker.language.schedule import Schedule
-from seqwalker.language.tasks import Task, Verb
+from seqwalker.language.tasks import Itinerary, Task, Verb
 
 CLAUSE_END = r"(?=\s*(?:[,.;!?]|$|\b(?:and|then|before|after|please)\b))"
 
@@ -56,9 +56,12 @@ def parse_route(
 
 
 def parse_errand(
-    phrases: list[str], names: Collection[str], patterns: Mapping[str, str]
+    phrases: list[str],
+    names: Collection[str],
+    patterns: Mapping[str, str],
+    read: Callable[[Sequence[str], Collection[str]], Itinerary] = read_tasks,
 ) -> Instruction:
-    """The text as separate tasks, by `read_tasks`.
+    """The text as separate tasks, by the embedded parser or another reader.
 
     The reader sees what a user's pattern matches as a visit to a named place. So "don't",
     "before that" and corrections apply to it as they do to any task.
@@ -73,14 +76,14 @@ def parse_errand(
         if not (task.landmark and task.landmark.text in claimed):
             return task
         verb, words = claimed[task.landmark.text]
-        return Task(verb, task.phrase, words=words)
+        return replace(task, verb=verb, landmark=None, words=words)
 
     texts = phrases
     for verb, pattern in patterns.items():
         wording = re.compile(rf"\b(?:{pattern}){CLAUSE_END}", re.I)
         texts = [wording.sub(partial(claim, verb), text) for text in texts]
-    itinerary = read_tasks(texts, [*names, *claimed])
-    if not itinerary.tasks:
+    itinerary = read(texts, [*names, *claimed])
+    if itinerary.declined and not itinerary.tasks:
         raise InputError(f"there is nothing to do: {' '.join(itinerary.declined)}")
     tasks = tuple(map(restored, itinerary.tasks))
     return Instruction(phrases, tasks, itinerary.declined, itinerary.schedule, itinerary.endless)

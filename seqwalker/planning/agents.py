@@ -3,6 +3,7 @@
 import re
 from collections.abc import Collection
 from dataclasses import replace
+from functools import partial
 from pkgutil import resolve_name
 from typing import NamedTuple
 
@@ -15,8 +16,11 @@ from seqwalker.language.instruction import (
     parse_errand,
     parse_route,
 )
+from seqwalker.language.model_answer import BRIEF, EXAMPLES, TOKENS_A_CHARACTER, Answer
+from seqwalker.language.model_reader import read_with_model
 from seqwalker.language.reader import cut_phrases
 from seqwalker.language.stop import is_stop, says_stop
+from seqwalker.models.chat_server import ChatServer
 from seqwalker.perception.needs import Needs, RouteProgress
 from seqwalker.planning.skills.skill import Skill
 
@@ -47,14 +51,14 @@ AGENTS = {
 
 
 def parse_instruction(text: str, config: Config, names: Collection[str] = ()) -> Instruction:
-    """Loads no model, so bad text is refused at once. `names` are users' names for places."""
+    """`names` are users' names for places. A word to stop waits for no model."""
     if is_stop(text):
         return STOP
     own = map(_skill_class, config.planner.skills)
     patterns = {skill.verbs[0]: skill.pattern for skill in own if skill.pattern}
     try:
         phrases = cut_phrases(text, config.perception.phrase_style)
-        return AGENTS[config.agent].parser(phrases, names, patterns)
+        return _parser(config)(phrases, names, patterns)
     except InputError as error:
         if not says_stop(text):
             raise
@@ -70,6 +74,21 @@ def load_skills(config: Config) -> list[Skill]:
 def usual_needs(config: Config) -> Needs:
     """What to load models for, and to map for while something else moves the robot."""
     return AGENTS[config.agent].usual_needs
+
+
+def _parser(config: Config) -> InstructionParser:
+    parser, own = AGENTS[config.agent].parser, config.language
+    if not own.url or parser is not parse_errand:
+        return parser
+    server = ChatServer(own.url, own.model, own.key_variable, own.timeout_s)
+
+    def ask(text: str) -> str:
+        schema, most = Answer.model_json_schema(), 200 + TOKENS_A_CHARACTER * len(text)
+        return server.complete(
+            text, system=BRIEF, examples=EXAMPLES, schema=schema, max_tokens=most
+        )
+
+    return partial(parse_errand, read=partial(read_with_model, ask))
 
 
 def _skill_class(name: str) -> type[Skill]:
