@@ -15,6 +15,7 @@ from seqwalker.perception.needs import Needs
 from seqwalker.planning.skills.looking import look_at, look_for, photo
 from seqwalker.planning.skills.move import go_onward
 from seqwalker.planning.skills.object_search import ObjectSearch, find, find_doorway, looked_up
+from seqwalker.planning.skills.several import visit_any, visit_each
 from seqwalker.planning.skills.skill import Finding, Skill, SkillContext, TaskError
 
 CORE_POINTS = 6
@@ -34,10 +35,13 @@ class GoTo(Skill):
             landmarks += _beside(landmark, task.between), _beside(task.between, landmark)
         elif landmark and task.verb is not Verb.LEAVE:
             landmarks += looked_up(landmark)
+            landmarks += (one for other in task.otherwise for one in looked_up(other))
         return Needs(floor_plan=True, landmarks=(*landmarks, *filter(None, [task.sought])))
 
     def run(self, task: Task, context: SkillContext) -> Goals[None]:
         landmark = task.landmark
+        if task.each or task.otherwise:
+            return (visit_each if task.each else visit_any)(self, task, context)
         if landmark is None or task.verb is Verb.LEAVE:
             return _go_through(context, Landmark("way out", "opening"))
         if task.between:
@@ -63,14 +67,15 @@ class GoBack(Skill):
 
 
 class GoToPose(Skill):
-    """The skill that goes to a pose in the map, such as one that was clicked in RViz."""
+    """The skill that goes to a pose or a point in the map, such as one that was clicked in RViz."""
 
     verbs = (Verb.REACH,)
 
     def run(self, task: Task, context: SkillContext) -> Goals[None]:
-        assert task.pose
-        yield from arrive(context, task.pose.xy, task.pose.yaw_rad, "the goal")
-        if math.dist(context.navigator.pose.xy, task.pose.xy) > SPOT_M:
+        point, yaw_rad = (task.pose.xy, task.pose.yaw_rad) if task.pose else (task.point, None)
+        assert point
+        yield from arrive(context, point, yaw_rad, "the goal")
+        if math.dist(context.navigator.pose.xy, point) > SPOT_M:
             raise TaskError(Status.BLOCKED, "there is no room at the goal")
 
 

@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 
 import numpy as np
+from scipy.spatial.distance import cdist
 
 from seqwalker.geometry import Point, Pose
 from seqwalker.language.tasks import SIDES_RAD, Landmark
@@ -68,7 +69,7 @@ class SearchGoal:
             place
             for place in matches[self.landmark].places
             if not among(place.xy, self.unreachable + self.refuted + self.set_aside)
-            and not (self.landmark.other and among(place.xy, self.visited, OTHER_M))
+            and not (self.landmark.other and self._is_visited(place))
         ]
 
     def candidates(
@@ -85,6 +86,11 @@ class SearchGoal:
             key=lambda one: (one.ranking_score < least, -self._utility(one, costmap, next_stops))
         )
         return places if self.landmark.ordinal in (None, 1) else self._counted(places, sure)
+
+    def _is_visited(self, place: Place) -> bool:
+        """A room's or a long sofa's best point shifts from view to view, so any point counts."""
+        holds = (cdist([one], place.points[:, :2]).min() < SAME_M / 2 for one in self.visited)
+        return among(place.xy, self.visited, OTHER_M) or any(holds)
 
     def _utility(self, place: Place, costmap: Costmap, next_stops: list[Point]) -> float:
         way_m = costmap.way_m(place.xy)
