@@ -15,6 +15,7 @@ from seqwalker.cli.options import (
     file_option,
     read_text,
 )
+from seqwalker.cli.zones import Height
 from seqwalker.config import load_config
 from seqwalker.config.parameters import RobotParameters, overrides_of
 from seqwalker.errors import InputError
@@ -23,7 +24,7 @@ from seqwalker.storage import replacing, user_path
 from seqwalker.visualization.terminal import console, progress_bars
 
 if TYPE_CHECKING:
-    from seqwalker.mapping.lookup import Match
+    from seqwalker.mapping.snapshot import Place
 
 PICTURE_PIXELS = 800
 Topic = Annotated[str | None, typer.Option(metavar="TOPIC", help="By default, the preset's.")]
@@ -63,28 +64,28 @@ def find(
     view.image.save(picture)
     for earlier in picture.parent.glob("find.place[0-9]*.jpg"):
         earlier.unlink()
-    for number, one in enumerate(found, 1):
-        print(_line(one))
-        if one.jpeg:
+    for number, place in enumerate(places := [one.place for one in found], 1):
+        print(_line(place))
+        if place.jpeg:
             with replacing(picture.with_suffix(f".place{number}.jpg"), private=True) as scratch:
-                scratch.write_bytes(one.jpeg)
+                scratch.write_bytes(place.jpeg)
     if not found:
         print(f"not_found: nothing in the map matches: {landmark}")
     console().print(
-        f"see {picture}" + ", and each place's picture beside it" * any(one.jpeg for one in found)
+        f"see {picture}" + ", and each place's picture beside it" * any(one.jpeg for one in places)
     )
     raise typer.Exit(not found)
 
 
-def _line(match: "Match") -> str:
-    place, (x, y, z) = match.place, match.place.points[0]
+def _line(place: "Place") -> str:
+    x, y, z = place.points[0]
     parts = [
         f"x={x:.2f} y={y:.2f} z={z:.2f}",
         "named" if place.named else f"score={place.score:.1f}",
     ]
     parts += [f'room="{place.room}"'] * bool(place.room)
-    if match.seen_s is not None:
-        parts.append(f"seen={datetime.fromtimestamp(match.seen_s):%Y-%m-%dT%H:%M:%S}")
+    if place.seen_s is not None:
+        parts.append(f"seen={datetime.fromtimestamp(place.seen_s):%Y-%m-%dT%H:%M:%S}")
     return " ".join(parts)
 
 
@@ -203,19 +204,18 @@ def import_map(
 def export(
     map_folder: Annotated[Path, typer.Option("--map", metavar="DIR", help="A saved map.")],
     out: Annotated[Path, typer.Option(metavar="FILE.yaml", help="The PGM goes beside it.")],
-    height: Annotated[
-        float | None, typer.Option(metavar="Z", help="The floor's; by default, the robot's last.")
-    ] = None,
+    height: Height = None,
     config_name: ConfigName = "default",
     overrides: Overrides = None,
 ) -> None:
-    """Write one floor of a map for Nav2's map server."""
+    """Write one floor of a map for Nav2's map server, and its keep-out mask."""
     from seqwalker.mapping.map_file import load_map
-    from seqwalker.mapping.nav2 import export_nav2
+    from seqwalker.mapping.nav2 import export_nav2, exported_paths
 
-    for written in (out, out.parent / f"{out.stem}.pgm"):
+    check_output(out)
+    paths = exported_paths(out)
+    for written in (*paths, *(path.with_suffix(".pgm") for path in paths)):
         check_output(written, config_name, map_folder / "map.safetensors")
     home = load_map(user_path(map_folder), load_config(config_name, overrides or ()))
-    floor = home.here if height is None else min(home.floors, key=lambda f: abs(f.floor_m - height))
-    export_nav2(floor, user_path(out))
-    print(f"the floor at z={floor.floor_m:.1f} is in {out}")
+    export_nav2(floor := home.floor_at(height), user_path(out))
+    print(f"the floor at z={floor.floor_m:.1f} is in {out}, and its keep-out mask in {paths[1]}")

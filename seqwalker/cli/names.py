@@ -43,7 +43,7 @@ def rename(
     """Give a named place another name."""
     from seqwalker.mapping.names import rename_place
 
-    with _editing(user_path(map_folder), load_config(config_name, overrides or ())) as home:
+    with editing(user_path(map_folder), load_config(config_name, overrides or ())) as home:
         rename_place(home, read_text(name), read_text(new_name))
 
 
@@ -53,12 +53,13 @@ def forget(
     """Take a place's name out of a map, or the corrections about a thing."""
     from seqwalker.mapping.names import forget_place
 
-    with _editing(user_path(map_folder), load_config(config_name, overrides or ())) as home:
+    with editing(user_path(map_folder), load_config(config_name, overrides or ())) as home:
         forget_place(home, read_text(name))
 
 
 @contextmanager
-def _editing(folder: Path, config: Config) -> Iterator["HomeMap"]:
+def editing(folder: Path, config: Config) -> Iterator["HomeMap"]:
+    """A saved map, which is saved again if the block ends well."""
     from seqwalker.mapping.map_file import load_map, stored_whose
     from seqwalker.mapping.map_folder import MapFolder
 

@@ -95,8 +95,11 @@ class PlaceFinder:
         _, parts = connected_components(cdist(points[:, :2], points[:, :2]) < TOUCHING_M)
         return np.asarray(points[np.isin(parts, parts[: len(place.points)])])
 
-    def inventory(self) -> tuple[tuple[str, ...], tuple[str, ...]]:
-        """A name for each room, and for each piece of furniture that is surely what it seems."""
+    def inventory(self, around: Array | None = None) -> tuple[tuple[str, ...], tuple[str, ...]]:
+        """A name for each room, and for each piece of furniture that is surely what it seems.
+
+        With some points, the furniture is only what stands `around` them.
+        """
         plan, areas = self._plan, self._scene.areas
         if not len(areas.keys):
             return (), ()
@@ -106,7 +109,11 @@ class PlaceFinder:
             ROOMS[(areas.weights * (numbers == number) @ logits).argmax()]
             for number in np.intersect1d(np.flatnonzero(floors_m2 >= LEAST_ROOM_M2), numbers)
         ]
-        classes = self._things.classes[self._solid]
+        counted = self._solid
+        if around is not None:
+            away_m = cdist(self._scene.things.points[:, :2], around[:, :2])
+            counted = counted & (away_m < ROOM_M).any(axis=1)
+        classes = self._things.classes[counted]
         counts = np.bincount(classes[classes >= 0], minlength=len(THINGS))[: len(THINGS)]
         found = np.flatnonzero(counts >= LEAST_VOXELS)
         return tuple(rooms), tuple(

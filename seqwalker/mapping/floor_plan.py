@@ -10,6 +10,7 @@ import numpy as np
 
 from seqwalker.geometry import Array, Point
 from seqwalker.mapping.scene_map import FREE, OCCUPIED, SceneMap, Window
+from seqwalker.mapping.zones import Zone
 
 BORDER_CELLS = 8
 TALL_M = 1.15
@@ -76,6 +77,15 @@ class FloorPlan:
 
         height, width = self.tall.shape
         return along(1, height), along(0, width)
+
+    def holds(self, points: Array) -> Array:
+        """Whether each point lies on the plan."""
+        cells = np.rint((points - self.origin) / self.cell_m)
+        return np.asarray(((cells >= 0) & (cells < self.tall.shape[::-1])).all(axis=1))
+
+    def under(self, zone: Zone) -> Array:
+        """The cells that a zone overlaps."""
+        return zone.covers(self.origin, self.cell_m, self.tall.shape)
 
     def window(self, points: Array | Point, reach_m: float) -> Window:
         """The cells that some points span, and those within reach along each axis."""

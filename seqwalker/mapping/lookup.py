@@ -42,14 +42,10 @@ def landmark_of(text: str, names: Collection[str]) -> Landmark:
 
 @dataclass(frozen=True)
 class Match:
-    """A place that a lookup found, with what the keyframes show of it."""
+    """A place that a lookup found, with its picture, and the floor that it is on."""
 
     floor: SceneMap
     place: Place
-    seen_s: float | None = None
-    """The time of the newest keyframe that shows it."""
-    jpeg: bytes = b""
-    """A picture with it boxed."""
 
 
 class Lookup:
@@ -86,7 +82,7 @@ class Lookup:
     def matches(self) -> list[Match]:
         """The best first."""
         found = [
-            _pictured(floor, place)
+            Match(floor, pictured(floor, place))
             for floor, log in self._logs
             for place in _good_places(self._finder(floor, log), self._landmark, self._config)
         ]
@@ -115,21 +111,19 @@ def _good_places(finder: PlaceFinder, landmark: Landmark, config: Config) -> lis
     return list(finder.with_rooms(_merged(fitting)))
 
 
-def _pictured(floor: SceneMap, place: Place) -> Match:
+def pictured(floor: SceneMap, place: Place) -> Place:
     """From its sighting or, with none, from the keyframe that shows the most of it from near."""
     near = [k for k in floor.keyframes if math.dist(k.camera[:2], place.xy) < SEEN_M]
     shown = {k: points for k in near if len(points := place.points[k.shows(place.points)])}
     seen_s = max((keyframe.time_s for keyframe in shown), default=None)
     if place.sighting and (keyframe := floor.keyframes.by_id.get(place.sighting.keyframe)):
-        return Match(
-            floor, place, seen_s or keyframe.time_s, boxed(keyframe.jpeg, place.sighting.box)
-        )
+        jpeg = boxed(keyframe.jpeg, place.sighting.box)
+        return replace(place, seen_s=seen_s or keyframe.time_s, jpeg=jpeg)
     best = max(
         shown, key=lambda k: (len(shown[k]), -math.dist(k.camera[:2], place.xy)), default=None
     )
-    if not (best and best.jpeg):
-        return Match(floor, place, seen_s)
-    return Match(floor, place, seen_s, boxed(best.jpeg, best.box_of(shown[best])))
+    jpeg = boxed(best.jpeg, best.box_of(shown[best])) if best and best.jpeg else b""
+    return replace(place, seen_s=seen_s, jpeg=jpeg)
 
 
 def _merged(places: list[Place]) -> list[Place]:

@@ -21,6 +21,7 @@ from seqwalker.mapping.feature_layer import FeatureLayer
 from seqwalker.mapping.keyframe_file import PARTS, keyframe_arrays, keyframes_from
 from seqwalker.mapping.obstacles import ObstacleLayer
 from seqwalker.mapping.scene_map import OCCUPIED, HomeMap, SceneMap
+from seqwalker.mapping.zones import Zone
 from seqwalker.provenance import file_sha256, provenance
 from seqwalker.storage import DAMAGED, open_tensors, replacing, user_path
 
@@ -35,6 +36,13 @@ HOME = "home"
 _Position = tuple[FiniteFloat, FiniteFloat, FiniteFloat]
 
 
+class _Zone(BaseModel):
+    """A lasting keep-out zone in a map file's header."""
+
+    name: str
+    corners: Annotated[tuple[tuple[FiniteFloat, FiniteFloat], ...], Field(min_length=3)]
+
+
 class _Floor(BaseModel):
     """One floor's entry in a map file's header."""
 
@@ -44,6 +52,7 @@ class _Floor(BaseModel):
     names: dict[str, _Position]
     headings: dict[str, FiniteFloat] = {}
     denials: dict[str, Annotated[list[_Position], Field(min_length=1)]] = {}
+    zones: tuple[_Zone, ...] = ()
 
 
 class _Header(BaseModel):
@@ -138,6 +147,7 @@ def _floor(arrays: Mapping[str, Array], number: int, own: _Floor, cell_m: float)
         parts = [arrays[f"{number}.{layer}.{part}"] for part in LAYER_ARRAYS]
         _require_alike(parts, 1, f"the {layer} of floor {number}")
         layers[layer] = FeatureLayer(*parts)
+    layers["zones"] = tuple(Zone(one.name, one.corners, own.floor_m) for one in own.zones)
     return SceneMap(cell_m, **(dict(own) | grids | layers))
 
 

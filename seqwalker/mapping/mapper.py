@@ -1,7 +1,7 @@
 """The mapping stage, step II of the paper."""
 
 import math
-from collections.abc import Iterable
+from collections.abc import Container, Iterable
 from dataclasses import replace
 from functools import partial
 
@@ -16,11 +16,14 @@ from seqwalker.mapping.finder import THING_M, PlaceFinder
 from seqwalker.mapping.floor_plan import FloorPlan
 from seqwalker.mapping.fusion import fuse_embeddings
 from seqwalker.mapping.keyframes import Keyframe
+from seqwalker.mapping.lookup import pictured
 from seqwalker.mapping.occupancy import add_depth, blocked_ahead
+from seqwalker.mapping.outlines import THIS_ROOM, Outliner
 from seqwalker.mapping.projection import DepthView
 from seqwalker.mapping.scene_map import HomeMap, SceneMap
 from seqwalker.mapping.sightings import SightingLog, glimpse
 from seqwalker.mapping.snapshot import LocalMap, MapSnapshot, Matches, Sighting
+from seqwalker.mapping.zones import Zone
 from seqwalker.perception.features import Detections, FrameFeatures, PromptEmbeddings
 from seqwalker.perception.margins import thing_margins
 from seqwalker.perception.needs import Needs, StoredView
@@ -43,7 +46,9 @@ class Mapper:
         self._is_exact = config.perception.labels == "simulator" and not config.faults.are_on
         """A policy is trained on a simulator's depth as it is, so it is evaluated on the same."""
         self._logs: dict[tuple[int, str], SightingLog] = {}
-        self._is_denying = False
+        self._is_denying = self._is_keeping = False
+        self.avoided: dict[Landmark, tuple[Zone, ...]] = {}
+        """The zones of what the instruction in hand is to avoid."""
         self._newest: tuple[Keyframe, Array] | None = None
         """The latest keyframe, with its patches' embeddings."""
 
@@ -51,6 +56,11 @@ class Mapper:
     def map(self) -> SceneMap:
         """Of the floor on which the robot stands."""
         return self.home.here
+
+    @property
+    def zones(self) -> tuple[Zone, ...]:
+        """Those in force on the robot's floor."""
+        return sum(self.avoided.values(), self.map.zones)
 
     def step(
         self, frame: Frame, features: FrameFeatures, needs: Needs, resting_at: Pose | None = None
@@ -69,6 +79,8 @@ class Mapper:
             self.map.headings[needs.name.casefold()] = frame.pose.yaw_rad
         if needs.detect and needs.gone is not None and features.prompts:
             self._forget(needs.detect, needs.gone, features.prompts)
+        for name in {zone.name for zone in self.home.zones}.intersection(needs.allow):
+            self.home.remove_zone(name)
         plan = FloorPlan.of(self.map) if needs.floor_plan or needs.landmarks else None
         local_map = self.local_map(frame.pose) if needs.route else None
         snapshot = MapSnapshot(frame.pose, frame.odometry, frame.time_s, plan, (), local_map)
@@ -76,22 +88,47 @@ class Mapper:
         known, self._matches = {} if changed else self._matches, {}
         was_denying, self._is_denying = self._is_denying, bool(needs.deny)
         if not (plan and features.prompts):
-            return snapshot
+            self.avoided = {}
+            return replace(snapshot, zones=self.zones)
         finder = self._finder(plan, features.prompts)
         if needs.deny and not was_denying:  # A second time would rule out its neighbour too.
             self._deny(needs.deny, finder, frame.pose)
             known, finder = {}, self._finder(plan, features.prompts)
         self._matches = {one: known.get(one) or finder.matches(one) for one in needs.landmarks}
+        self._outline(needs, Outliner(self.map, plan, finder, self._config), frame.pose, known)
         found += self._glimpse(needs, features.prompts)
-        rooms, things = finder.inventory() if needs.inventory else ((), ())
+        matches = dict(self._matches)
+        if needs.show:
+            shown = tuple(pictured(self.map, place) for place in matches[needs.show].places)
+            matches[needs.show] = replace(matches[needs.show], places=shown)
+            found = self._sightings(needs.show)
+        rooms, things = finder.inventory(needs.around) if needs.inventory else ((), ())
         return replace(
             snapshot,
-            matches=tuple(self._matches.values()),
+            matches=tuple(matches.values()),
             views=self._views_to_check(needs, finder),
             sightings=tuple(found),
             rooms=rooms,
             things=things,
+            zones=self.zones,
         )
+
+    def _outline(
+        self, needs: Needs, outliner: Outliner, pose: Pose, unchanged: Container[Landmark]
+    ) -> None:
+        """Renew the zones of what is to be avoided, and make any last that a user has asked for."""
+        before, self.avoided = self.avoided, {}
+        was_keeping, self._is_keeping = self._is_keeping, needs.keep_outline
+        outline = None if was_keeping and needs.keep_outline else needs.outline
+        for one in (*needs.avoid, *filter(None, [outline])):
+            if one in before and one in unchanged:
+                self.avoided[one] = before[one]
+            elif one == THIS_ROOM:
+                self.avoided[one] = outliner.room_zones(pose.xy)
+            else:
+                self.avoided[one] = outliner.zones(one)
+        if outline and needs.keep_outline:
+            self.map.keep_zones(self.avoided.pop(outline))
 
     def _finder(self, plan: FloorPlan, prompts: PromptEmbeddings) -> PlaceFinder:
         """It weighs what the detector has found so far."""

@@ -14,6 +14,7 @@ from seqwalker.mapping.fusion import FLOOR_M
 from seqwalker.mapping.keyframes import ON_SURFACE_M, Keyframes
 from seqwalker.mapping.obstacles import MIDDLE, ObstacleLayer
 from seqwalker.mapping.scene_map import OCCUPIED, SceneMap
+from seqwalker.mapping.zones import Zone
 
 QUARTERS = np.array([*product((-0.25, 0.25), repeat=2)])
 """A cell moves as four points, so that a turned grid has no holes."""
@@ -23,7 +24,7 @@ def reposed(scene: SceneMap, poses: Mapping[int, Pose | None], config: LookupCon
     """The map with some keyframes at new poses on the floor, or with None taken back.
 
     Each point follows the keyframe whose depth it fits best, or the nearest if none shows it. What
-    only keyframes that are taken back show goes with them, but never a name or a correction.
+    only keyframes that are taken back show goes with them, but never what users said.
     """
     if not any(poses.get(keyframe.id, keyframe.pose) for keyframe in scene.keyframes):
         raise ValueError("no keyframe is left to hold the map")
@@ -48,6 +49,7 @@ def reposed(scene: SceneMap, poses: Mapping[int, Pose | None], config: LookupCon
             new.headings[name] = wrap(scene.headings[name] + float(turn_rad))
     for text, denied in scene.denials.items():
         new.denials[text] = [(x, y, z) for x, y, z in hung.moved(np.array(denied))[0].tolist()]
+    new.zones = tuple(_moved_zone(zone, hung) for zone in scene.zones)
 
     new.keyframes.next_id = scene.keyframes.next_id
     for old, move in zip(hung.kept, hung.moves, strict=True):
@@ -84,6 +86,12 @@ class _Anchors:
         moves = self.moves[anchors]
         moved = np.einsum("nij,nj->ni", moves[:, :3, :3], points) + moves[:, :3, 3]
         return moved, np.arctan2(moves[:, 1, 0], moves[:, 0, 0]), ~lost
+
+
+def _moved_zone(zone: Zone, hung: _Anchors) -> Zone:
+    """It moves with its middle, and keeps its shape."""
+    ((x, y, _),), (turn_rad,), _ = hung.moved(np.array([[*zone.middle, zone.floor_m]]))
+    return zone.moved(Pose(x, y, turn_rad).compose(Pose(*zone.middle, 0).inverse()))
 
 
 def _move_grids(old: SceneMap, new: SceneMap, hung: _Anchors) -> None:

@@ -1,6 +1,7 @@
 """The scene map of each floor, which grows as the robot explores, and of the whole home."""
 
 import math
+from collections.abc import Iterable
 from copy import deepcopy
 from dataclasses import dataclass, field, replace
 from typing import Self
@@ -14,6 +15,7 @@ from seqwalker.geometry import SAME_FLOOR_M, Array, Point, Pose, Position
 from seqwalker.mapping.feature_layer import FeatureLayer
 from seqwalker.mapping.keyframes import Keyframes
 from seqwalker.mapping.obstacles import ObstacleLayer
+from seqwalker.mapping.zones import MAX_NAME, MAX_ZONES, Zone, zone_name
 
 UNKNOWN, FREE, OCCUPIED = 0, 1, 2
 GROWTH_CELLS = 64
@@ -55,6 +57,8 @@ class SceneMap:
     keyframes: Keyframes = field(default_factory=Keyframes)
     denials: dict[str, list[Position]] = field(default_factory=dict)
     """For a thing's name, the places where users have said that it is not."""
+    zones: tuple[Zone, ...] = ()
+    """The lasting keep-out zones."""
 
     @property
     def occupancy(self) -> Array:
@@ -101,6 +105,14 @@ class SceneMap:
         turned = cv2.warpAffine(self.cells, to_map, (side, side), flags=flags)
         pooled = cv2.dilate(turned, np.ones((stride, stride), np.uint8), anchor=(0, 0))
         return pooled[::stride, ::stride].transpose(2, 0, 1)
+
+    def keep_zones(self, outlined: Iterable[Zone]) -> None:
+        """Make zones last. One that the floor has already, by name and place, stays as it is."""
+        self.zones += tuple(
+            replace(new, lasting=True)
+            for new in outlined
+            if not any(old.name == new.name and old.meets(new) for old in self.zones)
+        )
 
     def copy(self) -> Self:
         """One that later frames leave as it is. Keyframes never change, and so are shared."""
@@ -153,6 +165,38 @@ class HomeMap:
     @property
     def names(self) -> dict[str, Position]:
         return {name: place for floor in self.floors for name, place in floor.names.items()}
+
+    @property
+    def zones(self) -> tuple[Zone, ...]:
+        return tuple(zone for floor in self.floors for zone in floor.zones)
+
+    def floor_at(self, height_m: float | None) -> SceneMap:
+        """The nearest floor to a height or, with none, the current one."""
+        if height_m is None:
+            return self.here
+        return min(self.floors, key=lambda floor: abs(floor.floor_m - height_m))
+
+    def add_zone(self, name: str, corners: Iterable[Point], height_m: float | None = None) -> Zone:
+        """Make a lasting keep-out zone of a user's polygon, on the current floor by default."""
+        floor = self.floor_at(height_m)
+        if height_m is not None and not abs(floor.floor_m - height_m) <= SAME_FLOOR_M:
+            raise InputError(f"the map has no floor at z={height_m:g}")
+        zone = Zone.checked(name, corners, floor.floor_m)
+        if any(one.name == zone.name for one in self.zones):
+            raise InputError(f"another zone is called {zone.name!r}: remove that one first")
+        if len(self.zones) >= MAX_ZONES:
+            raise InputError(f"the map has its limit of {MAX_ZONES} zones")
+        floor.zones += (zone,)
+        return zone
+
+    def remove_zone(self, name: str) -> None:
+        """Lift every lasting zone of a name."""
+        names = dict.fromkeys(zone.name for zone in self.zones)
+        if (name := zone_name(name)) not in names:
+            known = ", ".join(names) or "none"
+            raise InputError(f"no zone is called {name[:MAX_NAME]!r}; the map has: {known}")
+        for floor in self.floors:
+            floor.zones = tuple(zone for zone in floor.zones if zone.name != name)
 
     def copy(self) -> Self:
         return replace(self, floors=[floor.copy() for floor in self.floors])

@@ -1,10 +1,11 @@
 """Mapping's output: the parts of the map that the planner asked for, at one frame."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from seqwalker.geometry import Array, Pose
 from seqwalker.mapping.floor_plan import FloorPlan
+from seqwalker.mapping.zones import Zone
 from seqwalker.perception.needs import StoredView
 
 BESIDE_M = 2.5
@@ -55,6 +56,10 @@ class Place:
     """The kind of room that it seems to be in."""
     sighting: Sighting | None = None
     """The best, if the detector has looked at it."""
+    seen_s: float | None = None
+    """The time of the newest keyframe that shows it."""
+    jpeg: bytes = field(default=b"", repr=False)
+    """A picture with it boxed. These two come only where it is to be shown."""
 
     @property
     def xy(self) -> tuple[float, float]:
@@ -88,7 +93,7 @@ class MapSnapshot:
     """One for each landmark that was asked about, in order."""
     local_map: LocalMap | None = None
     naming_problem: str = ""
-    """Why a name or a correction could not be kept, if it could not."""
+    """Why a name, a correction or a zone could not be kept, if it could not."""
     views: tuple[StoredView, ...] = ()
     """The keyframes that the detector should look through next."""
     sightings: tuple[Sighting, ...] = ()
@@ -96,3 +101,5 @@ class MapSnapshot:
     rooms: tuple[str, ...] = ()
     things: tuple[str, ...] = ()
     """These two are the inventory, with a name for each room and each thing."""
+    zones: tuple[Zone, ...] = ()
+    """The keep-out zones of the robot's floor: the lasting ones, and those of `Needs.avoid`."""

@@ -125,7 +125,7 @@ class ContinuousNavigator(Navigator):
             poses = np.insert(line, 2, self.correction.yaw_rad + start.yaw_rad, axis=1)
             if (clear := self.pathfinder.is_clear(poses, LEAST_GAP_M).sum()) < len(line):
                 clear -= round(STOP_SHORT_M / SPACING_M)
-            if clear < 3 and clear < len(line):
+            if (clear < 3 and clear < len(line)) or self.zones_at(self.pose):
                 return False
             yield from self._drive(line[:clear])
             if self.result.cause:

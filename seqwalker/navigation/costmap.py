@@ -1,6 +1,6 @@
 """The costmap: where the robot can drive on a floor plan, and at what cost."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import cached_property
 
 import cv2
@@ -11,6 +11,7 @@ from seqwalker.config import Config
 from seqwalker.geometry import Array, Point, Pose
 from seqwalker.mapping.floor_plan import FloorPlan
 from seqwalker.mapping.scene_map import FREE
+from seqwalker.mapping.zones import Zone
 from seqwalker.navigation.clearance import SPLIT, Clearance
 from seqwalker.navigation.paths import Paths
 
@@ -49,12 +50,25 @@ class Costmap:
         config: Config,
         avoided: Array = NOWHERE,
         barred: Array = NOWHERE,
+        zones: Sequence[Zone] = (),
     ) -> None:
-        """`avoided` are obstacles that the plan lacks, and `barred` places with no way on."""
+        """`avoided` are obstacles that the plan lacks, and `barred` places with no way on.
+
+        Keep-out zones are fenced off, but for any that the robot is in, and so must cross to leave.
+        """
         self.plan, self.body, self._config = plan, config.robot.body, config.grounded
         self._pose, self._here, self._barred = pose, plan.mask(pose.xy), barred
-        self.clearance = Clearance(plan, np.vstack([plan.obstacles, avoided]), self.body)
+        self.zones = [zone for zone in zones if not zone.is_touched(self.body, pose)]
+        self.obstacles = np.vstack([plan.obstacles, avoided])
+        self.fences = np.vstack([NOWHERE, *(zone.fence for zone in self.zones)])
+        """These two are the points to keep clear of."""
+        on_plan = self.fences[plan.holds(self.fences)]
+        self.clearance = Clearance(plan, np.vstack([self.obstacles, on_plan]), self.body)
         self.radius_m = self.body.inner_m + self._config.margin_m
+
+    def is_kept_out(self, point: Point) -> bool:
+        """Whether a point lies in a keep-out zone."""
+        return any(zone.holds(point) for zone in self.zones)
 
     @cached_property
     def clearance_m(self) -> Array:
@@ -68,6 +82,8 @@ class Costmap:
         fits = clearance.field_m >= self.body.inner_m + LEAST_GAP_M - 0.6 * clearance.cell_m
         allowed = plan.within(plan.known, FRINGE_M)
         allowed &= ~plan.within(plan.mask(self._barred), BARRED_M)
+        for zone in self.zones:
+            allowed &= ~plan.under(zone)
         fits &= allowed.repeat(SPLIT, axis=0).repeat(SPLIT, axis=1)
         # A robot that finds itself too near something must still have a way out.
         row, column = clearance.cells(*self._pose.xy)

@@ -99,6 +99,8 @@ class LockstepNavigator(Navigator):
     def _advance(self, distance_m: float) -> Motions[bool]:
         start = self.odometry.xy
         while math.dist(start, self.odometry.xy) < distance_m - self._robot.forward_m / 2:
+            if self.zones_at(self.pose):
+                return False
             if not (yield from self._take(Action.FORWARD, least_m=LEAST_GAP_M)):
                 if self.bump:  # So that the map hears of it before the instruction ends.
                     yield from self.pursue(Look())

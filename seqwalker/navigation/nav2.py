@@ -16,6 +16,9 @@ from seqwalker.navigation.paths import descend
 TRIES = 3
 """How often Nav2 may give up on one goal, or be stopped by the base."""
 HEADING_CELLS = 5
+HANDOVER_S = 2.0
+"""Once the robot is this near to a keep-out zone, at top speed, our own controller takes over.
+Nav2 may lack the keep-out filter, and with it keeps only the robot's centre out by default."""
 
 
 class Nav2Navigator(ContinuousNavigator):
@@ -26,6 +29,9 @@ class Nav2Navigator(ContinuousNavigator):
     def reach(self, goal: Reach) -> Motions[bool]:
         end, reviewed_s, failures = None, -math.inf, 0
         while failures < TRIES:
+            if self.zones_at(self.pose, HANDOVER_S * self.config.base.speed_m_s):
+                yield from self._halt()
+                return (yield from super().reach(goal))
             if end is None or self.wants_look or self.elapsed_s - reviewed_s > REVIEW_S:
                 if (mask := goal.region()) is None:
                     return True
@@ -49,6 +55,8 @@ class Nav2Navigator(ContinuousNavigator):
         """The region's nearest cell, facing the way there. To a point, Nav2 may know a way."""
         plan, pose = self.costmap.plan, self.pose
         if goal.point:
+            if self.costmap.is_kept_out(goal.point):
+                return None
             yaw_rad = pose.yaw_rad + pose.bearing_rad(goal.point)
             return Pose(*goal.point, yaw_rad if goal.yaw_rad is None else goal.yaw_rad)
         if not (mask & self.costmap.reachable).any():

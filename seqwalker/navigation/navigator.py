@@ -1,6 +1,6 @@
 """The seam between skills, which ask for goals, and whatever moves the robot."""
 
-from collections.abc import Callable, Generator
+from collections.abc import Callable, Generator, Hashable
 
 import numpy as np
 
@@ -8,6 +8,7 @@ from seqwalker.actions import Motion, MotionResult
 from seqwalker.config import Config
 from seqwalker.geometry import Array, Pose, wrap
 from seqwalker.mapping.snapshot import MapSnapshot
+from seqwalker.mapping.zones import Zone
 from seqwalker.navigation.costmap import Costmap
 from seqwalker.navigation.goals import Goal, Result
 from seqwalker.navigation.pathfinder import Gait, Pathfinder
@@ -38,6 +39,18 @@ class Navigator:
         """Whether the frame after the latest motion needs a vision pass."""
         self.bump: Pose | None = None
         """Where the robot has just run into something that the map should remember."""
+        self.trails: dict[Hashable, list[Pose]] = {}
+        """Each list that is put here is given every pose from then on."""
+
+    @property
+    def zones(self) -> tuple[Zone, ...]:
+        """The keep-out zones of the robot's floor."""
+        return self.pathfinder.zones
+
+    def zones_at(self, pose: Pose, margin_m: float = 0.0) -> list[Zone]:
+        """Those that the robot would be in at a pose, or within a margin of."""
+        body = self.config.robot.body
+        return [zone for zone in self.zones if zone.is_touched(body, pose, margin_m)]
 
     @property
     def costmap(self) -> Costmap:
@@ -49,7 +62,9 @@ class Navigator:
         if self.elapsed_s:
             self.turned_rad += wrap(snapshot.odometry.yaw_rad - self.odometry.yaw_rad)
         self.pose, self.odometry, self.result = snapshot.pose, snapshot.odometry, result
-        self.bump = None
+        self.bump, self.pathfinder.zones = None, snapshot.zones
+        for trail in self.trails.values():
+            trail.append(self.pose)
         if self.wants_look:
             self._last_look = self.pose
         if snapshot.plan:

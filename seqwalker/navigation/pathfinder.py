@@ -8,6 +8,7 @@ import numpy as np
 from seqwalker.config import Config
 from seqwalker.geometry import Array, Point, Pose
 from seqwalker.mapping.floor_plan import FloorPlan
+from seqwalker.mapping.zones import Zone
 from seqwalker.navigation.costmap import LEAST_GAP_M, Costmap
 from seqwalker.navigation.lattice import NOISE_M, Lattice, Route
 from seqwalker.navigation.paths import descend
@@ -41,6 +42,7 @@ class Pathfinder:
 
     costmap: Costmap
     pose: Pose
+    zones: tuple[Zone, ...] = ()
 
     def __init__(self, config: Config, gait: Gait) -> None:
         self._config, self._gait, self._body = config, gait, config.robot.body
@@ -54,7 +56,8 @@ class Pathfinder:
         self._barred, self._avoided = (
             one[one[:, 2] > now_s] for one in (self._barred, self._avoided)
         )
-        self.costmap = Costmap(plan, pose, self._config, self._avoided[:, :2], self._barred[:, :2])
+        met = self._avoided[:, :2], self._barred[:, :2]
+        self.costmap = Costmap(plan, pose, self._config, *met, self.zones)
 
     def avoid(self, points: Array) -> None:
         """Keep a little further from some points than the route that came too near them."""
@@ -68,7 +71,8 @@ class Pathfinder:
 
         It is not if a mapped obstacle is close by, unless the robot has been stopped here before.
         """
-        pose, points = self.pose, self._points_near(self.pose.xy, self._body.outer_m + EXPLAINED_M)
+        pose = self.pose
+        points = self._near(self.costmap.obstacles, self._body.outer_m + EXPLAINED_M)
         points = points[(points - pose.xy) @ (math.cos(pose.yaw_rad), math.sin(pose.yaw_rad)) > 0]
         close = self._body.gaps_at_m(pose, points) < EXPLAINED_M
         is_again = any(math.dist(pose.xy, at) < SAME_BUMP_M for at in self._touched)
@@ -81,7 +85,8 @@ class Pathfinder:
     def gaps_m(self, poses: Array) -> Array:
         """At each of some poses near the robot. It needs no distance field, and so is quick."""
         reach_m = np.abs(poses[:, :2] - self.pose.xy).max(initial=0) + self._body.outer_m + 0.1
-        gaps_m = self._body.gaps_m(poses, self._points_near(self.pose.xy, reach_m))
+        points = [self._near(one, reach_m) for one in (self.costmap.obstacles, self.costmap.fences)]
+        gaps_m = self._body.gaps_m(poses, np.vstack(points))
         return np.asarray(gaps_m.min(axis=1, initial=0.1))
 
     def is_clear(self, poses: Array, least_m: float = LEAST_GAP_M / 2) -> Array:
@@ -126,9 +131,9 @@ class Pathfinder:
             self.pose, cost_to_go, is_end
         )
 
-    def _points_near(self, centre: Point, reach_m: float) -> Array:
-        points = self.costmap.clearance.points
-        x, y = points.T
+    def _near(self, points: Array, reach_m: float) -> Array:
+        """Those of some points that are near the robot."""
+        (x, y), centre = points.T, self.pose.xy
         return points.compress(
             (abs(x - centre[0]) < reach_m) & (abs(y - centre[1]) < reach_m), axis=0
         )

@@ -36,12 +36,11 @@ class VoidInspector:
     def choose(self) -> Point | None:
         """The nearest such void that has not had its turn."""
         navigator, costmap = self._navigator, self._navigator.costmap
-        plan, points, is_void = costmap.plan, costmap.clearance.points, _are_voids(costmap)
+        plan, points, is_void = costmap.plan, costmap.obstacles, _are_voids(costmap)
         if not is_void.any():
             return None
-        opened = Costmap(
-            replace(plan, obstacles=points[~is_void]), navigator.pose, navigator.config
-        )
+        filled = replace(plan, obstacles=points[~is_void])
+        opened = Costmap(filled, navigator.pose, navigator.config, zones=costmap.zones)
         shut_off = opened.reachable & ~plan.within(costmap.reachable, BEYOND_M)
         between = plan.within(shut_off, 2 * BEYOND_M) & plan.within(costmap.reachable, BEYOND_M)
         between &= ~plan.within(plan.mask(np.reshape(self.chosen, (-1, 2))), SAME_M)
@@ -73,7 +72,7 @@ class VoidInspector:
 
     def _region(self, void: Point, spot: Array) -> Array | None:
         costmap = self._navigator.costmap
-        voids = costmap.clearance.points[_are_voids(costmap)]
+        voids = costmap.obstacles[_are_voids(costmap)]
         if np.linalg.norm(voids - void, axis=1).min(initial=math.inf) > SAME_M:
             return None
         return costmap.plan.within(costmap.plan.mask(spot), costmap.plan.cell_m)
@@ -83,4 +82,4 @@ def _are_voids(costmap: Costmap) -> Array:
     """Of each obstacle point."""
     plan = costmap.plan
     solid = plan.within(plan.occupancy == OCCUPIED, FRINGE_M + plan.cell_m / 2)
-    return np.asarray(~solid[plan.cells(costmap.clearance.points)])
+    return np.asarray(~solid[plan.cells(costmap.obstacles)])

@@ -62,3 +62,15 @@ class Needs:
     """That the vision-language model answer this about the frame."""
     avoid: tuple[Landmark, ...] = ()
     """Some of `landmarks`: that the floor plan keep the robot off whatever matches these."""
+    outline: Landmark | None = None
+    """One more of `landmarks` to avoid, which is to be a lasting zone."""
+    keep_outline: bool = False
+    """That its zones, as the map now shows them, be made lasting."""
+    allow: tuple[str, ...] = ()
+    """That the lasting zones of these names be lifted."""
+    photo: bool = False
+    """That perception hand back the frame's picture."""
+    show: Landmark | None = None
+    """One of `landmarks`: that its places come with photos, and with all its sightings."""
+    around: Array | None = None
+    """That the inventory be only of what lies near these N x 2 points."""

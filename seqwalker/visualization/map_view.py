@@ -1,6 +1,7 @@
 """Draw a floor's map from above, with +y up."""
 
 import colorsys
+import math
 from collections.abc import Iterator, Sequence
 
 import cv2
@@ -17,6 +18,8 @@ ARROW = ((0, 0.4), (2.4, 0.3), (3.14, 0.08), (-2.4, 0.3))
 """The robot's outline, as bearings and distances."""
 
 PAPER, INK, MARK, PATH = (24, 26, 32), (235, 235, 235), (255, 205, 70), (225, 50, 50)
+ZONE, ZONE_OPACITY, GRID = (205, 60, 220), 80, (128, 128, 128, 90)
+MOST_LINES = 25
 OCCUPANCY_COLOURS = np.array([(70, 74, 84), (232, 232, 226), (15, 15, 18)], np.uint8)
 LABEL_COLOURS = np.array(
     [np.multiply(colorsys.hsv_to_rgb(n * 0.618 % 1, 0.7, 0.85), 255) for n in range(256)], np.uint8
@@ -26,7 +29,7 @@ LABEL_COLOURS = np.array(
 class MapView:
     """A top-down `image` of a floor's map, on which to draw names, places and the robot.
 
-    It is square, and covers all that is known and any points in `also`.
+    It is square, covers all that is known and any points in `also`, and shows the keep-out zones.
     """
 
     def __init__(
@@ -47,14 +50,31 @@ class MapView:
         unknown, flags = OCCUPANCY_COLOURS[0].tolist(), cv2.INTER_NEAREST
         pixels = cv2.warpAffine(colours, to_image, (side, side), flags=flags, borderValue=unknown)
         self.image = Image.fromarray(pixels)
-        self._draw, self._font = ImageDraw.Draw(self.image), ImageFont.load_default(side // 40)
+        self._draw = ImageDraw.Draw(self.image, "RGBA")
+        self._font = ImageFont.load_default(side // 40)
         self._written: list[tuple[float, float, float, float]] = []
+        for zone in scene_map.zones:
+            self._draw.polygon(self._pixels(zone.corners), (*ZONE, ZONE_OPACITY), ZONE, 2)
+        for zone in scene_map.zones:
+            self._write(f"keep out: {zone.name}", zone.middle, INK)
+
+    def draw_grid(self) -> None:
+        """Lines at whole metres, with their x and y, to read a polygon's corners by."""
+        side, scale = self.image.width, self._zoom[0] / self._map.cell_m
+        left, top = self._pixels([(0, 0)])
+        step_m = math.ceil(side / scale / MOST_LINES)
+        for axis, start, way in (0, left, 1), (1, top, -1):
+            for at in np.arange(start % (step_m * scale), side, step_m * scale).tolist():
+                ends = [(at, 0), (at, side)] if axis == 0 else [(0, at), (side, at)]
+                self._draw.line(ends, GRID)
+                text, anchor = str(round(way * (at - start) / scale)), ("mt", "lm")[axis]
+                self._draw.text(ends[0], text, INK, self._font, anchor)
 
     def write_names(self, labels: Sequence[str]) -> None:
         """Write place names and labels. Users' own come first, where there is no room for all."""
         for name, (x, y, _) in self._map.names.items():
             self._write(name, (x, y), MARK)
-        for label, point in self._label_centres():
+        for label, point in self._label_centres() if labels else ():
             self._write(labels[label], point, INK)
 
     def draw_robot(self, path: Sequence[Point], pose: Pose) -> None:

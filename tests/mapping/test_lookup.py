@@ -119,8 +119,8 @@ def test_a_thing_is_found_from_another_floor(perception, house):
     best = Lookup(home, landmark, prompts, CONFIG).matches()[0]
     assert best.floor is house[1] and best.floor is not home.here
     assert best.place.xy == find(perception, house[1], "sofa")[0].xy
-    assert best.place.room == "living room" and from_jpeg(best.jpeg).shape == (224, 224, 3)
-    assert best.seen_s in [keyframe.time_s for keyframe in best.floor.keyframes]
+    assert best.place.room == "living room" and from_jpeg(best.place.jpeg).shape == (224, 224, 3)
+    assert best.place.seen_s in [keyframe.time_s for keyframe in best.floor.keyframes]
 
 
 def test_a_saved_map_gives_the_same_answers_and_keeps_its_names(perception, house, tmp_path):

@@ -10,3 +10,6 @@ float64[<=1] yaw_rad
 string room
 # The best, if the detector has looked at it.
 Sighting[<=1] sighting
+# If it was to be shown: when a keyframe last showed it, and a picture with it boxed.
+float64[<=1] seen_s
+uint8[] jpeg

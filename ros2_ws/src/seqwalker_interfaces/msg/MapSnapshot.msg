@@ -10,7 +10,7 @@ float64 time_s
 FloorPlan[<=1] plan
 Matches[] matches
 LocalMap[<=1] local_map
-# Why a name or a correction could not be kept, if it could not.
+# Why a name, a correction or a zone could not be kept, if it could not.
 string naming_problem
 # The keyframes that the detector should look through next, and what it found in the last ones.
 StoredView[] views
@@ -18,3 +18,5 @@ Sighting[] sightings
 # The inventory.
 string[] rooms
 string[] things
+# The keep-out zones of the robot's floor.
+Zone[] zones

@@ -28,3 +28,14 @@ bool inventory
 string question
 # Some of the landmarks: keep the robot off whatever matches these.
 Landmark[] avoid
+# One more of the landmarks to keep off, with its anchors, and whether its zones are now to last.
+Landmark[] outline
+bool keep_outline
+# Lift the lasting zones of these names.
+string[] allow
+# Hand back the frame's picture.
+bool photo
+# One of the landmarks, with its anchors: give its places photos, and give all its sightings.
+Landmark[] show
+# List only the things near these N x 2 points.
+Tensor[<=1] around

@@ -98,6 +98,6 @@ def _to_msg(match: Match) -> msg.Place:
         misfit=place.misfit,
         named=place.named,
         room=place.room,
-        seen_s=[] if match.seen_s is None else [match.seen_s],
-        jpeg=array("B", match.jpeg),
+        seen_s=[] if place.seen_s is None else [place.seen_s],
+        jpeg=array("B", place.jpeg),
     )

@@ -68,7 +68,7 @@ class MapPublisher:
         self._path_changed = False
 
     def _on_status(self, status: msg.Status) -> None:
-        if status.instruction_id > self._instruction:
+        if status.instruction_id not in (msg.StepId.NO_INSTRUCTION, self._instruction):
             config, lines = self._node.config, status.tasks or status.phrases
             self._painter = Painter(lines, config.map.labels, config.perception.labels)
             self._instruction, self._poses = status.instruction_id, []
@@ -79,6 +79,8 @@ class MapPublisher:
             return
         header = self._header()
         self._poses.append(PoseStamped(header=header, pose=step.pose))
+        if len(self._poses) > 2 * MAX_POSES:  # A patrol may never end.
+            self._poses = self._poses[::2]
         self._path_changed = True
         if step.action == Action.STOP:
             self._show_changes()

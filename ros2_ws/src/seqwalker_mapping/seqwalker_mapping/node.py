@@ -13,6 +13,7 @@ from std_msgs.msg import Header
 from std_srvs.srv import Trigger
 
 from seqwalker.errors import InputError
+from seqwalker.geometry import ORIGIN
 from seqwalker.mapping.mapper import Mapper
 from seqwalker.mapping.names import forget_place, rename_place
 from seqwalker.mapping.scene_map import HomeMap
@@ -21,6 +22,7 @@ from seqwalker_mapping.find import FindService
 from seqwalker_mapping.frame_assembler import FrameAssembler, MapAnchor
 from seqwalker_mapping.map_publisher import MapPublisher
 from seqwalker_mapping.map_store import MapInUse, MapStore
+from seqwalker_mapping.zone_publisher import ZonePublisher, zones_to_msg
 from seqwalker_ros import convert, qos
 from seqwalker_ros.node import StageNode, spin
 from seqwalker_ros.restart_state import RestartState
@@ -57,15 +59,20 @@ class MappingNode(StageNode):
         self._answers = self.create_publisher(msg.MapSnapshot, "map_snapshot", qos.LATEST)
         self._names = self.create_publisher(msg.PlaceNames, "place_names", qos.LATEST)
         self._publisher = MapPublisher(self, self._store.frame, lambda: self._mapper.map)
+        self._zones = ZonePublisher(self, self._store.frame)
         self._find = FindService(self, lambda: self._mapper.home)
         take = self.while_active(self._take)
         self.create_subscription(msg.FrameFeatures, "frame_features", take, qos.LATEST)
+        self.create_subscription(msg.Status, "outcome", self._on_outcome, qos.RECENT)
+        self.create_service(srv.ListZones, "list_zones", self._list_zones)
         for kind, name, act in (
             (srv.SaveMap, "save_map", self._save_map),
             (srv.LoadMap, "load_map", self._load_map),
             (Trigger, "clear_map", self._clear_map),
             (srv.RenamePlace, "rename_place", self._rename_place),
             (srv.ForgetPlace, "forget_place", self._forget_place),
+            (srv.AddZone, "add_zone", self._add_zone),
+            (srv.RemoveZone, "remove_zone", self._remove_zone),
         ):
             self.create_service(kind, name, partial(self._serve, act))
         if (period_s := self.setting(*SAVE_PERIOD)) > 0:
@@ -112,7 +119,9 @@ class MappingNode(StageNode):
         (frame, seen), needs = found, from_msg(Needs, request.needs)
         ahead = next(map(convert.pose_from_msg, request.resting_at), None)
         snapshot = self._mapper.step(frame, seen, needs, ahead and frame.correction.compose(ahead))
-        if needs.name or needs.deny:  # Walls can be seen again, but not what a user said.
+        self._show_zones()
+        # Walls can be seen again, but not what a user said.
+        if needs.name or needs.deny or needs.keep_outline or needs.allow:
             self._show_map()
             try:
                 self._autosave()
@@ -126,6 +135,16 @@ class MappingNode(StageNode):
     def _show_map(self) -> None:
         self._names.publish(msg.PlaceNames(names=list(self._mapper.home.names)))
         self._publisher.show_map()
+        self._show_zones()
+
+    def _show_zones(self) -> None:
+        self._zones.show(self._mapper, self._frames.anchor.origin or ORIGIN)
+
+    def _on_outcome(self, status: msg.Status) -> None:
+        """What an instruction was to avoid is free again once it has ended."""
+        if self._answer and self._answer.id.instruction == status.instruction_id:
+            self._mapper.avoided = {}
+            self._show_zones()
 
     def _save_map(self, request: srv.SaveMap.Request) -> Path:
         self._store.save(self._mapper.home, request.folder)
@@ -152,6 +171,21 @@ class MappingNode(StageNode):
         forget_place(self._mapper.home, request.name)
         self._store.unsaved = True
         self._autosave()
+
+    def _add_zone(self, request: srv.AddZone.Request) -> None:
+        corners = [(one.x, one.y) for one in request.corners]
+        self._mapper.home.add_zone(request.name, corners, next(iter(request.floor_m), None))
+        self._store.unsaved = True
+        self._autosave()
+
+    def _remove_zone(self, request: srv.RemoveZone.Request) -> None:
+        self._mapper.home.remove_zone(request.name)
+        self._store.unsaved = True
+        self._autosave()
+
+    def _list_zones(self, _: srv.ListZones.Request, response: Any) -> Any:
+        response.zones = zones_to_msg(self._mapper)
+        return response
 
     def _take_up(self, home: HomeMap | None, anchor: MapAnchor) -> None:
         self._mapper, self._frames.anchor = Mapper(self.config, home), anchor

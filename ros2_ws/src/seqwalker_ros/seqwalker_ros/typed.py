@@ -12,10 +12,11 @@ from itertools import islice
 from typing import Any, TypeVar, get_args, get_origin, get_type_hints
 
 import numpy as np
+from geometry_msgs.msg import Point as PointMsg
 from seqwalker_interfaces import msg
 
 from seqwalker.errors import InputError, cause
-from seqwalker.geometry import Array, Pose
+from seqwalker.geometry import Array, Point, Pose
 from seqwalker.language.tasks import Landmark
 from seqwalker_ros import convert
 
@@ -77,6 +78,8 @@ def _sent(field_type: str, value: Any) -> Any:
         return tensor_to_msg(value)
     if isinstance(value, Pose):
         return convert.pose_to_msg(value)
+    if field_type == "geometry_msgs/Point":
+        return PointMsg(x=float(value[0]), y=float(value[1]))
     if is_dataclass(value):
         return to_msg(getattr(msg, field_type.rpartition("/")[2]), value)
     return SCALARS.get(field_type, int)(value)
@@ -85,6 +88,8 @@ def _sent(field_type: str, value: Any) -> Any:
 def _received(hint: Any, value: Any) -> Any:
     if hint == Array:
         return tensor_from_msg(value)
+    if hint == tuple[Point, ...]:
+        return tuple((one.x, one.y) for one in value)
     if hint == tuple[Landmark, ...]:
         return landmarks_from_msg(iter(value))
     if hint == Landmark | None:
