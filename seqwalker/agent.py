@@ -93,7 +93,7 @@ class SeqWalkerAgent(Agent):
         needs = self.executor.needs
         features, selection = self.perception.step(frame.rgb, frame.true_labels, needs)
         snapshot = self.mapper.step(frame, features, needs)
-        return self.executor.step(snapshot, selection)
+        return self.executor.step(snapshot, selection, self.perception.reply(frame.rgb, needs))
 
     def abort(self, outcome: Outcome) -> Outcome:
         return self.executor.abort(outcome)

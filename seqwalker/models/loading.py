@@ -8,6 +8,7 @@ from seqwalker.models.image_text import ImageTextModel
 from seqwalker.models.instruction_encoder import InstructionEncoder
 from seqwalker.models.precision import native_dtype, vision_dtype
 from seqwalker.models.siglip import Siglip
+from seqwalker.models.vision_language import VisionLanguageModel
 
 
 def load_image_text_model(config: Config) -> ImageTextModel:
@@ -21,6 +22,11 @@ def load_image_text_model(config: Config) -> ImageTextModel:
 def load_detector(config: Config) -> Detector:
     dtype = vision_dtype(config.perception.precision, config.device)
     return OwlVit(config.perception.detector, config.device, dtype)
+
+
+def load_vision_language_model(config: Config) -> VisionLanguageModel:
+    dtype = native_dtype("auto", config.device)
+    return VisionLanguageModel(config.answers.model, config.device, dtype)
 
 
 def load_encoder(config: Config) -> InstructionEncoder:

@@ -44,9 +44,17 @@ class Detections:
 
 @dataclass(frozen=True)
 class Reply:
-    """A vision-language model's answer to a question about one frame."""
+    """A frame's picture, with a vision-language model's answer to any question about it."""
 
-    text: str
+    jpeg: bytes
+    text: str = ""
+    """Empty if the model cannot tell."""
+    verdict: bool | None = None
+    """The answer as yes or no, where it is one."""
+    probability: float | None = None
+    """A local model's own, of its likeliest answer."""
+    problem: str = ""
+    """Why the model could not be asked, if it could not."""
 
 
 @dataclass(frozen=True)

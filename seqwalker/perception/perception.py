@@ -13,8 +13,9 @@ from seqwalker.language.tasks import Landmark
 from seqwalker.models.image_text import ImageEmbedding
 from seqwalker.models.loading import load_detector, load_encoder, load_image_text_model
 from seqwalker.models.pretrained import model_folder
+from seqwalker.perception.answering import Answerer, load_model
 from seqwalker.perception.detection import BoxJudge
-from seqwalker.perception.features import Detections, FrameFeatures, PhraseSelection
+from seqwalker.perception.features import Detections, FrameFeatures, PhraseSelection, Reply
 from seqwalker.perception.labels import PatchLabeller
 from seqwalker.perception.needs import Needs, RouteProgress, StoredView
 from seqwalker.perception.prompt_encoder import PromptEncoder
@@ -23,6 +24,7 @@ from seqwalker.sensors.codec import to_jpeg
 
 KEPT_DETECTIONS = 128
 """The views of a few lookups, so that asking again costs no pass."""
+NO_MODEL = "that takes a vision-language model, and the setting answers.model names none"
 
 
 class Perception:
@@ -39,6 +41,7 @@ class Perception:
         self._judge = cache(lambda: BoxJudge(load_detector(config), self._model(), config.lookup))
         self._detections = lru_cache(KEPT_DETECTIONS)(self._detect)
         self._route: RouteProgress | None = None
+        self._answerer: Answerer | None = None
         if expected.route:
             self._encoder()
         is_blind = own.selector == "whole" or (own.selector == "ordered" and not own.image_weight)
@@ -47,6 +50,8 @@ class Perception:
         if expected.floor_plan:
             self.prompt_encoder()
             model_folder(config.perception.detector)  # No step could wait for a download.
+            if config.answers.model:
+                self._answerer = Answerer(load_model(config))
 
     def step(
         self, rgb: Array, true_labels: Array | None, needs: Needs
@@ -69,6 +74,19 @@ class Perception:
         if needs.detect and needs.views:
             features = replace(features, detections=self.detect(needs.detect, needs.views))
         return features, selection
+
+    def reply(self, rgb: Array, needs: Needs, wait_s: float | None = None) -> Reply | None:
+        """The picture and the answer that `needs` asks for. Call it at every step.
+
+        None also if the answer takes over `wait_s`. It then comes at a later step.
+        """
+        if self._answerer and needs.question:
+            return self._answerer.ask(needs.question, to_jpeg(rgb), wait_s)
+        if self._answerer:
+            self._answerer.drop()
+        if needs.question:
+            return Reply(to_jpeg(rgb), problem=NO_MODEL)
+        return Reply(to_jpeg(rgb)) if needs.photo else None
 
     def detect(self, landmark: Landmark, views: Iterable[StoredView]) -> tuple[Detections, ...]:
         """Two to six vision passes' work for each view."""

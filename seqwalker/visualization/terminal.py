@@ -17,9 +17,11 @@ Report = Callable[[int, int | None, str, str], None]
 
 
 def show_results(results: Iterable[TaskResult]) -> None:
-    """A line for each task that led to a place."""
+    """A line for each task that led to a place, or has an answer."""
     for one in results:
-        if one.confidence is not None:
+        if one.answer:
+            console().print(plain_line(f"{one.task}: {one.answer}"))
+        elif one.confidence is not None:
             where = f" in the {one.room}" * bool(one.room)
             console().print(f"{one.task}: {one.status}{where}, confidence {one.confidence:.2f}")
 

@@ -3,5 +3,5 @@ std_msgs/Header header
 StepId id
 # If the request had a route.
 PhraseSelection[<=1] selection
-# If it had a question.
+# If it asked for a photo, or had a question whose answer is ready.
 Reply[<=1] reply

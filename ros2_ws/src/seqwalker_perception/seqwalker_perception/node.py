@@ -18,6 +18,8 @@ from seqwalker_ros.step_order import CLOSING, StaleStepFilter
 from seqwalker_ros.typed import from_msg, landmarks_from_msg, to_msg
 
 KEPT_LABELS = 4
+REPLY_S = 1.0
+"""A step waits this long for the vision-language model. A slower answer comes at a later step."""
 
 
 class PerceptionNode(StageNode):
@@ -75,6 +77,8 @@ class PerceptionNode(StageNode):
         self._features.quarter_turns, self._request = self._turns, None
         self._result = msg.PerceptionResult(header=color.header, id=request.id)
         self._result.selection = [to_msg(msg.PhraseSelection, selection)] if selection else []
+        reply = self._perception.reply(rgb, needs, REPLY_S)
+        self._result.reply = [to_msg(msg.Reply, reply)] if reply else []
         self._publish()
 
     def _publish(self) -> None:
