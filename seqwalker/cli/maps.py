@@ -15,6 +15,8 @@ from seqwalker.cli.options import (
     file_option,
     read_text,
 )
+from seqwalker.cli.robot import Namespace
+from seqwalker.cli.robot import find as find_live
 from seqwalker.cli.zones import Height
 from seqwalker.config import load_config
 from seqwalker.config.parameters import RobotParameters, overrides_of
@@ -32,12 +34,19 @@ Topic = Annotated[str | None, typer.Option(metavar="TOPIC", help="By default, th
 
 def find(
     text: Annotated[str, typer.Argument(metavar="TEXT", help="A thing, room, purpose or name.")],
-    map_folder: Annotated[Path, typer.Option("--map", metavar="DIR", help="A saved map.")],
+    map_folder: Annotated[
+        Path | None,
+        typer.Option("--map", metavar="DIR", help="A saved map; by default, the running robot's."),
+    ] = None,
     config_name: ConfigName = "default",
     overrides: Overrides = None,
     out: OutFolder = Path("runs/latest"),
+    namespace: Namespace = "",
 ) -> None:
     """Print where a map has something, the best place first, with a picture of each."""
+    if map_folder is None:
+        return find_live(text, namespace, out)
+
     from seqwalker.mapping.lookup import Lookup, landmark_of
     from seqwalker.mapping.map_file import load_map
     from seqwalker.visualization.map_view import MapView

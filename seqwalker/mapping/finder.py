@@ -24,7 +24,9 @@ from seqwalker.perception.prompts import (
     ROOM_CAPTIONS,
     THING_CAPTIONS,
     bare,
+    caption,
     described,
+    is_kind_of,
     placed,
 )
 
@@ -94,6 +96,12 @@ class PlaceFinder:
         points = np.vstack([place.points, self._scene.things.points[matching]])
         _, parts = connected_components(cdist(points[:, :2], points[:, :2]) < TOUCHING_M)
         return np.asarray(points[np.isin(parts, parts[: len(place.points)])])
+
+    def over_bare_floor(self, landmark: Landmark) -> Array:
+        """For each voxel, by how many logits a thing beats the likeliest kind of floor."""
+        floors = [n for n, text in enumerate(THING_CAPTIONS) if is_kind_of(text, caption("floor"))]
+        best = self._things.negative_logits[:, floors].max(axis=1)
+        return np.asarray(self._things.logits(bare(landmark)) - best)
 
     def inventory(self, around: Array | None = None) -> tuple[tuple[str, ...], tuple[str, ...]]:
         """A name for each room, and for each piece of furniture that is surely what it seems.

@@ -79,8 +79,7 @@ class Mapper:
             self.map.headings[needs.name.casefold()] = frame.pose.yaw_rad
         if needs.detect and needs.gone is not None and features.prompts:
             self._forget(needs.detect, needs.gone, features.prompts)
-        for name in {zone.name for zone in self.home.zones}.intersection(needs.allow):
-            self.home.remove_zone(name)
+        self.map.zones = tuple(zone for zone in self.map.zones if zone.name not in needs.allow)
         plan = FloorPlan.of(self.map) if needs.floor_plan or needs.landmarks else None
         local_map = self.local_map(frame.pose) if needs.route else None
         snapshot = MapSnapshot(frame.pose, frame.odometry, frame.time_s, plan, (), local_map)
@@ -199,7 +198,7 @@ class Mapper:
         scores = self._finder(FloorPlan.of(scene), prompts).scores(placed(landmark))
         rows = np.flatnonzero(scores >= lookup.faint)
         # At any height: the wall above a sofa takes on its likeness.
-        rows = rows[cdist(scene.things.points[rows, :2], points[:, :2]).min(axis=1) < THING_M]
+        rows = rows[(cdist(scene.things.points[rows, :2], points[:, :2]) < THING_M).any(axis=1)]
         self._log(landmark).forget(np.vstack([points, scene.things.points[rows]]), lookup.enough)
         scene.things.forget(rows)
         scene.nearness.clip(max=STALE, out=scene.nearness)

@@ -1,6 +1,6 @@
 """Outlines rooms, things and named places on a floor's map, as keep-out zones."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Sequence
 
 import cv2
 import numpy as np
@@ -9,9 +9,10 @@ from scipy.spatial import KDTree
 
 from seqwalker.config import Config
 from seqwalker.geometry import Array, Point
+from seqwalker.language import nouns
 from seqwalker.language.household import ROOMS
 from seqwalker.language.tasks import Landmark
-from seqwalker.mapping.finder import SLACK, TOUCHING_M, PlaceFinder
+from seqwalker.mapping.finder import SLACK, PlaceFinder
 from seqwalker.mapping.floor_plan import SQUARE, FloorPlan
 from seqwalker.mapping.fusion import FLOOR_M
 from seqwalker.mapping.lookup import MAX_MISFIT
@@ -22,8 +23,17 @@ from seqwalker.perception.prompts import placed
 
 THIS_ROOM = Landmark("this room", "room")
 """Stands for the room that the robot is in."""
-BERTH_M = 0.25
-"""A thing's zone reaches this far past its voxels' middles: a voxel, since its rim scores low."""
+RUG, RUGS = Landmark("rug"), frozenset(("rug", "carpet"))
+"""All are looked up as a rug: any plain floor passes for a carpet."""
+COVERINGS = RUGS | {"mat", "doormat", "runner"}
+COVERING_SCORE = 0.8
+"""Rugs seldom reach `lookup.trusted`, and bare floor scores about -4."""
+BARE_SHARE = 0.25
+"""At least this much of the floor is taken to be bare."""
+BERTH_M, HEM_M = 0.25, 0.15
+"""How far past its voxels' middles the zone reaches of a thing, and of a floor covering."""
+TOUCHING_M = 0.4
+"""Voxels that share a corner are this near."""
 SPOT_M = 0.6
 """The radius of the zone of a named place that is no room."""
 WHOLE_SHARE = 0.75
@@ -46,11 +56,13 @@ class Outliner:
             is_room = is_room or landmark.text.casefold().endswith((*ROOMS, "room"))
             point = places[0].xy
             outlines = self._room_at(point) if is_room else [_hull(np.array([point]), SPOT_M)]
-        elif not (places := tuple(one for one in places if one.score >= self._lookup.trusted)):
-            return ()
+        elif places and nouns.is_in(nouns.head(landmark.text), COVERINGS):
+            outlines = _fitting(self._coverings(landmark), places)
+        elif trusted := [one for one in places if one.score >= self._lookup.trusted]:
+            found = self._rooms(landmark) if is_room else self._things(landmark, trusted)
+            outlines = _fitting(found, trusted)
         else:
-            found = self._rooms(landmark) if is_room else self._things(landmark, places)
-            outlines = _fitting(list(found), places)
+            outlines = []
         return self._named(str(landmark), outlines)
 
     def room_zones(self, point: Point) -> tuple[Zone, ...]:
@@ -64,23 +76,27 @@ class Outliner:
         corners = (tuple(map(tuple, one.astype(float).round(3).tolist())) for one in outlines)
         return tuple(Zone(zone_name(name), one, self._scene.floor_m, False) for one in corners)
 
-    def _things(self, landmark: Landmark, places: tuple[Place, ...]) -> Iterator[Array]:
-        """Each touching group of matching voxels that has a trusted one.
+    def _things(self, landmark: Landmark, trusted: list[Place]) -> Iterator[Array]:
+        """Each touching group of matching voxels that has a trusted one, or a trusted sighting."""
+        points, scores = self._scene.things.points, self._finder.scores(placed(landmark))
+        seeds = np.vstack(
+            [points[scores >= self._lookup.trusted], *(p.points[:1] for p in trusted)]
+        )
+        return _groups(seeds, points[scores >= self._lookup.enough], BERTH_M)
 
-        What lies flat looks much like the floor, so there faint voxels count too.
+    def _coverings(self, landmark: Landmark) -> Iterator[Array]:
+        """What lies flat scores low, since "floor" fits it too, and lower still by furniture.
+
+        So it reaches as far as the floor looks more like its seeds than like bare floor.
         """
-        lookup, points = self._lookup, self._scene.things.points
-        scores = self._finder.scores(placed(landmark))
-        on_floor = points[:, 2] < self._scene.floor_m + FLOOR_M
-        trusted = scores >= lookup.trusted
-        is_flat = trusted.any() and on_floor[trusted].mean() > 0.5
-        matching = on_floor & (scores >= lookup.faint) if is_flat else scores >= lookup.enough
-        seeds = np.vstack([points[trusted], *(one.points[:1] for one in places)])
-        ground = np.vstack([seeds, points[matching]])[:, :2]
-        tree = KDTree(ground)
-        parts = connected_components(tree.sparse_distance_matrix(tree, TOUCHING_M))[1]
-        for part in np.unique(parts[: len(seeds)]):
-            yield _hull(ground[parts == part], BERTH_M)
+        points = self._scene.things.points
+        landmark = RUG if nouns.is_in(nouns.head(landmark.text), RUGS) else placed(landmark)
+        scores = self._finder.scores(landmark)
+        ground = np.isfinite(scores) & (points[:, 2] < self._scene.floor_m + FLOOR_M)
+        if (seeds := ground & (scores >= COVERING_SCORE)).any():
+            contrast = self._finder.over_bare_floor(landmark)
+            least = (np.quantile(contrast[ground], BARE_SHARE) + np.median(contrast[seeds])) / 2
+            yield from _groups(points[seeds], points[ground & (contrast >= least)], HEM_M)
 
     def _rooms(self, landmark: Landmark) -> Iterator[Array]:
         """Each space that matches about as well as any, or in an open plan its matching part."""
@@ -124,10 +140,10 @@ class Outliner:
                 yield plan.origin + corners * plan.cell_m
 
 
-def _fitting(outlines: list[Array], places: tuple[Place, ...]) -> list[Array]:
+def _fitting(outlines: Iterable[Array], places: Sequence[Place]) -> list[Array]:
     """For "the rug by the bed", those of the places that fit best. With no qualifier, all."""
     if not any(one.misfit for one in places):
-        return outlines
+        return list(outlines)
     most = min(one.misfit for one in places) + MAX_MISFIT
     points = [one.xy for one in places if one.misfit <= most]
     return [
@@ -135,6 +151,13 @@ def _fitting(outlines: list[Array], places: tuple[Place, ...]) -> list[Array]:
         for outline in outlines
         if any(cv2.pointPolygonTest(outline.astype("f"), at, True) > -BERTH_M for at in points)
     ]
+
+
+def _groups(seeds: Array, others: Array, berth_m: float) -> Iterator[Array]:
+    """An outline round each touching group of points that has a seed."""
+    tree = KDTree(ground := np.vstack([seeds, others])[:, :2])
+    parts = connected_components(tree.sparse_distance_matrix(tree, TOUCHING_M))[1]
+    return (_hull(ground[parts == part], berth_m) for part in np.unique(parts[: len(seeds)]))
 
 
 def _contours(mask: Array) -> list[Array]:

@@ -70,7 +70,7 @@ class SightingLog:
     def forget(self, points: Array, least: float) -> None:
         """Drop the keyframes that showed the thing at some points, which it has left."""
         for one in self.sightings:
-            if one.score >= least and cdist([one.position], points).min() < SAME_M:
+            if one.score >= least and cdist([one.position], points).min(initial=np.inf) < SAME_M:
                 self._scene.keyframes.by_id.pop(one.keyframe, None)
 
     def newest_view(self, points: Array) -> tuple[StoredView, ...]:

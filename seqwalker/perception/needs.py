@@ -53,7 +53,7 @@ class Needs:
     views: tuple[StoredView, ...] = ()
     """That the detector look through these, which mapping offered at the last step."""
     gone: Array | None = None
-    """That it is no longer at these N x 3 points, so that the home must be searched anew."""
+    """That it is no longer at these N x 3 points, if any, and the home must be searched anew."""
     deny: Landmark | None = None
     """One of `landmarks`: a user says that the place beside the robot that matches it is not it."""
     inventory: bool = False
@@ -67,7 +67,7 @@ class Needs:
     keep_outline: bool = False
     """That its zones, as the map now shows them, be made lasting."""
     allow: tuple[str, ...] = ()
-    """That the lasting zones of these names be lifted."""
+    """That this floor's lasting zones of these names be lifted."""
     photo: bool = False
     """That perception hand back the frame's picture."""
     show: Landmark | None = None

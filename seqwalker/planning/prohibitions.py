@@ -17,7 +17,7 @@ from seqwalker.geometry import Array, Point, Pose, wrap
 from seqwalker.language.tasks import Landmark, Task, Verb
 from seqwalker.mapping.zones import MARGIN_M, Zone, called, zone_name
 from seqwalker.navigation.costmap import Costmap
-from seqwalker.navigation.goals import Act, Advance, Goal, Goals, Reach, Turn
+from seqwalker.navigation.goals import Act, Advance, Goal, Goals, Reach, Turn, Wait
 from seqwalker.navigation.paths import descend
 from seqwalker.navigation.zone_exit import leave_zones
 from seqwalker.perception.needs import Needs
@@ -35,7 +35,10 @@ def run_keeping_prohibitions(skill: Skill, task: Task, context: SkillContext) ->
     navigator = context.navigator
     for landmark in task.avoid:
         require_outline(landmark)
-    navigator.trails = {one: navigator.trails.get(one, [navigator.pose]) for one in task.avoid}
+    before = navigator.trails
+    navigator.trails = {one: before.get(one, [navigator.pose]) for one in task.avoid}
+    if before.keys() != navigator.trails.keys() and (context.number or navigator.elapsed_s):
+        yield Wait()  # The zones in hand are those of the last task.
     try:
         _refuse_a_zone_by_name(task, context)
         goals = skill.run(task, context)
@@ -145,13 +148,13 @@ def _check_step(motion: Motion, context: SkillContext) -> Goals[None]:
 
 
 def _refuse_a_zone_by_name(task: Task, context: SkillContext) -> None:
-    """Rather than search the whole home for a way into the room that a zone is of."""
+    """Rather than search the whole home for a way into a zone. A thing may be seen from outside."""
     landmark, zones = task.landmark, context.navigator.zones
-    if task.verb not in VISITS or task.otherwise or not (landmark and landmark.kind == "room"):
+    if task.verb not in VISITS or task.otherwise or task.each or not landmark:
         return
     own = [zone for zone in zones if zone.name == zone_name(str(landmark))]
-    sure = context.config.lookup.trusted
-    if own and all(_holding(point, zones) for point in _places(landmark, context, sure)):
+    places = _places(landmark, context, context.config.lookup.trusted)
+    if own and all(landmark.kind == "room" and _holding(point, zones) for point in places):
         raise _KeptOutError(f"the {landmark.text} is {called(own)}")
 
 
@@ -214,7 +217,7 @@ def _account(task: Task, context: SkillContext) -> tuple[str, bool]:
     for landmark in task.avoid:
         zones = [one for one in navigator.zones if one.name == zone_name(str(landmark))]
         if _has_entered(navigator.trails[landmark], zones, context):
-            sentences.append(f"Did not keep clear of the {landmark}: it was recognised too late.")
+            sentences.append(f"By the map, it entered the {landmark} before it had recognised it.")
             navigator.trails[landmark], is_kept = [navigator.pose], False
         elif context.later and landmark in context.later[0].avoid:
             continue

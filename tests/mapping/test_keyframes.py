@@ -154,7 +154,9 @@ def test_what_hangs_on_a_keyframe_moves_with_it_and_the_rest_stays(mapper, furni
     look(mapper, furnished, west := Pose(-1, 0, math.pi))
     scene, new_pose = mapper.map, Pose(0.5, 6, math.pi / 2)
     scene.names, scene.headings = {"desk": (1.5, 0, 0), "cot": (-3, 0, 0)}, {"desk": 0.1}
+    mapper.home.add_zone("mat", [(1, -0.2), (1.8, -0.2), (1.8, 0.2)])
     moved = reposed(scene, {0: new_pose}, CONFIG.lookup)
+    assert np.allclose(moved.zones[0].corners, [(0.7, 7), (0.7, 7.8), (0.3, 7.8)])
     assert moved.names["desk"] == pytest.approx((0.5, 7.5, 0)) and moved.names[
         "cot"
     ] == pytest.approx((-3, 0, 0))

@@ -6,6 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from seqwalker.actions import Status
+from seqwalker.language.nouns import formal
 from seqwalker.language.tasks import Landmark, Task, Verb
 from seqwalker.mapping.outlines import THIS_ROOM
 from seqwalker.mapping.zones import Zone, called, zone_name
@@ -89,7 +90,7 @@ def _allow(landmark: Landmark | None, context: SkillContext) -> Goals[None]:
     lasting = [zone for zone in context.navigator.zones if zone.lasting]
     if landmark:
         name = zone_name(str(landmark))
-        zones = [zone for zone in lasting if zone.name == name]
+        zones = [zone for zone in lasting if formal(zone.name) == formal(name)]
         zones = zones or [zone for zone in lasting if zone.name.startswith(f"{name},")]
     else:
         zones = _lasting_here(context)
