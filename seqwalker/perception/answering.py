@@ -82,7 +82,8 @@ def direct_question(wording: str) -> tuple[str, bool]:
 
     Small models overlook "not", so "if the door is not open" is put as "Is the door open?".
     """
-    text = re.sub(r"[<>]", " ", wording).replace("\u2019", "'").strip(" ?.,")  # No model's tags.
+    text = re.sub(r"[<>\s]+", " ", wording)  # A model would obey a tag such as <image>.
+    text = text.replace("\u2019", "'").strip(" ?.,")
     text, negations = text[:1].lower() + text[1:], 0
     if lead := _LEAD.match(text):
         text, negations = _NOT.subn(r"\1", text[lead.end() :], count=1)
