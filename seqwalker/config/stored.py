@@ -13,6 +13,10 @@ from seqwalker.errors import InputError
 _BODY = ("scene.simulator", "scene.floor_m", "scene.up", "scene.metres_per_unit", "robot.")
 _STEP_LIMIT = "evaluation.steps_per_task"
 _AGENT = (*_BODY, "camera.", "perception.", "map.", "planner.", "evaluation.")
+_GROUNDED = (
+    *("lookup.", "grounded.", "language.model"),
+    *("answers.model", "answers.min_probability", "answers.judge_arrivals"),
+)
 
 MAP = (
     *("perception.image_text_model", "perception.labels", "map.cell_m", "map.labels"),
@@ -30,9 +34,9 @@ TRAINING = (
 )
 AGENT_EVALUATION = {
     "learned": (*_AGENT, "policy.", "verification."),
-    "grounded": (*_AGENT, "lookup.", "grounded."),
+    "grounded": (*_AGENT, *_GROUNDED),
 }
-OTHER_EVALUATION = (*AGENT_EVALUATION["learned"], "lookup.", "grounded.")
+OTHER_EVALUATION = (*AGENT_EVALUATION["learned"], *_GROUNDED)
 """A user's agent may read any of these."""
 BASELINE_EVALUATION = (*_BODY, _STEP_LIMIT, "evaluation.precise_start", "planner.seed")
 

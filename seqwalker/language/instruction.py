@@ -83,7 +83,7 @@ def parse_errand(
         wording = re.compile(rf"\b(?:{pattern}){CLAUSE_END}", re.I)
         texts = [wording.sub(partial(claim, verb), text) for text in texts]
     itinerary = read(texts, [*names, *claimed])
-    if itinerary.declined and not itinerary.tasks:
+    tasks = tuple(map(restored, itinerary.tasks[: itinerary.stairs_at]))
+    if itinerary.declined and not tasks:
         raise InputError(f"there is nothing to do: {' '.join(itinerary.declined)}")
-    tasks = tuple(map(restored, itinerary.tasks))
     return Instruction(phrases, tasks, itinerary.declined, itinerary.schedule, itinerary.endless)

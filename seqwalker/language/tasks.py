@@ -86,6 +86,11 @@ class Landmark:
         return self.is_loose and not nouns.is_in(nouns.head(self.text), nouns.FIXTURES)
 
     @property
+    def is_alive(self) -> bool:
+        """Whether it is a person or a pet, about whom no map can be trusted."""
+        return not self.named and nouns.is_in(nouns.head(self.text), nouns.CREATURES)
+
+    @property
     def owner(self) -> str:
         """The "manager" of "manager's desk", which no camera can see. Empty for a named place."""
         return "" if self.named else self.text.rpartition("'s ")[0]
@@ -215,3 +220,5 @@ class Itinerary:
     """When to do it, if not now."""
     endless: bool = False
     """The tasks begin again after the last, until the robot is stopped."""
+    stairs_at: int | None = None
+    """The first task beyond the stairs that a route climbs. It and the rest are not to be done."""

@@ -19,7 +19,7 @@ from seqwalker.language.instruction import (
 from seqwalker.language.model_answer import BRIEF, EXAMPLES, TOKENS_A_CHARACTER, Answer
 from seqwalker.language.model_reader import read_with_model
 from seqwalker.language.reader import cut_phrases
-from seqwalker.language.stop import is_stop, says_stop
+from seqwalker.language.stop import Control, control_word, is_stop, says_stop
 from seqwalker.models.chat_server import ChatServer
 from seqwalker.perception.needs import Needs, RouteProgress
 from seqwalker.planning.skills.skill import Skill
@@ -45,13 +45,17 @@ AGENTS = {
         Needs(floor_plan=True),
     ),
     "learned": SkillSet(
-        parse_route, ("follow_route:FollowRoute", "go_to:GoToPose"), Needs(route=RouteProgress(()))
+        parse_route,
+        ("follow_route:FollowRoute", "go_to:GoToPose", "dock:GoHome"),
+        Needs(route=RouteProgress(())),
     ),
 }
 
 
 def parse_instruction(text: str, config: Config, names: Collection[str] = ()) -> Instruction:
     """`names` are users' names for places. A word to stop waits for no model."""
+    if control_word(text) is Control.RESUME:
+        raise InputError("nothing is paused, so there is nothing to resume")
     if is_stop(text):
         return STOP
     own = map(_skill_class, config.planner.skills)

@@ -116,6 +116,20 @@ def test_a_small_thing_is_found_and_its_absence_is_told():
 
 
 @pytest.mark.slow
+def test_a_small_thing_that_came_after_the_home_was_mapped_is_searched_for():
+    agent = make_agent(VGA)
+    drive(agent, room(CHEST, config=VGA), "Explore.")
+    (result,) = drive(agent, room(CHEST, BOTTLE, config=VGA), "Find the bottle.").results
+    assert result.status is TaskStatus.DONE and away_m(BOTTLE, result.position) < 0.15
+
+
+def test_a_room_and_a_named_place_have_a_photo(agent):
+    text = "Call this spot the nook. Go to the living room, then go to the nook."
+    _, *visits = drive(agent, room(SOFA), text).results
+    assert [from_jpeg(one.jpeg).shape for one in visits] == 2 * [(224, 224, 3)]
+
+
+@pytest.mark.slow
 def test_no_photo_is_taken_where_colour_is_not_to_be_kept():
     agent = make_agent(load_config(overrides=["map.keep_colour=false"]))
     (result,) = drive(agent, room(SOFA), "Go to the sofa.").results

@@ -10,9 +10,9 @@ from seqwalker.geometry import Array, Point, wrap
 from seqwalker.language.tasks import Landmark, Task, Verb
 from seqwalker.mapping.evidence import SMALL_M
 from seqwalker.mapping.snapshot import Place
-from seqwalker.navigation.goals import Advance, Goals, Reach, Turn
+from seqwalker.navigation.goals import Advance, Goals, Reach, Turn, Wait
 from seqwalker.perception.needs import Needs
-from seqwalker.planning.skills.looking import look_at, look_for, photo
+from seqwalker.planning.skills.looking import is_confirmed, look_at, look_for, photo
 from seqwalker.planning.skills.move import go_onward
 from seqwalker.planning.skills.object_search import ObjectSearch, find, find_doorway, looked_up
 from seqwalker.planning.skills.several import visit_any, visit_each
@@ -126,11 +126,11 @@ def _visit(context: SkillContext, task: Task, landmark: Landmark) -> Goals[None]
     place = yield from search.run()
     config, name = context.config.grounded, f"the {landmark.text}"
     if place and place.named:
-        yield from arrive(
-            context, search.accept(place).xy, None if passing else place.yaw_rad, name
-        )
+        way = arrive(context, search.accept(place).xy, None if passing else place.yaw_rad, name)
+        yield from way if passing else _with_photo(context, way)
     elif is_room:
-        yield from approach(context, _middle(search.accept(place)), config.pass_m, name)
+        way = approach(context, _middle(search.accept(place)), config.pass_m, name)
+        yield from way if passing else _with_photo(context, way)
     elif passing:
         yield from _go_up_to(context, landmark, search.accept(place))
     else:
@@ -144,6 +144,16 @@ def _visit(context: SkillContext, task: Task, landmark: Landmark) -> Goals[None]
         context.finding = yield from look_for(context, task.sought, landmark, reached)
     if passing and not context.later:
         yield Advance(BEYOND_M)
+
+
+def _with_photo(context: SkillContext, way: Goals[None]) -> Goals[None]:
+    """Go somewhere that has nothing to box, and keep the view from there as the result's photo."""
+    context.needs = replace(context.needs, photo=True)
+    yield from way
+    if not context.reply:
+        yield Wait()
+    context.needs = replace(context.needs, photo=False)
+    context.finding = replace(context.finding, jpeg=context.reply.jpeg if context.reply else b"")
 
 
 def _reach_and_verify(
@@ -167,7 +177,10 @@ def _reach_and_verify(
             if seen and seen.score >= lookup.faint and now.score >= lookup.trusted:
                 if 0 < seen.size_m < SMALL_M:
                     now = replace(now, points=seen.position[None])
-                context.finding = Finding(search.accept(now), photo(context, seen))
+                jpeg = photo(context, seen)
+                if not (yield from is_confirmed(context, landmark)):
+                    break
+                context.finding = Finding(search.accept(now), jpeg)
                 return
         search.goal.refuted.append(place.xy)
         place = yield from search.run()

@@ -13,7 +13,7 @@ from seqwalker.navigation.doorways import way_out
 from seqwalker.navigation.goals import Goals, Look, LookAt, Reach, Wait
 from seqwalker.navigation.surfaces import SurfaceInspector
 from seqwalker.planning.skills.looking import look_at
-from seqwalker.planning.skills.recollection import Recollection
+from seqwalker.planning.skills.recollection import Recollection, search_anew
 from seqwalker.planning.skills.search_goal import SearchGoal, among
 from seqwalker.planning.skills.skill import (
     DESTINATIONS,
@@ -40,6 +40,8 @@ CLOSE_CALL = 1.2
 ROUTE_DOUBT = 0.5
 """A route has led the robot here, which is itself a reason to believe a match."""
 POOR_FIT = 3.0
+OLD_SHARE = 0.5
+"""A floor is searched again for a small thing if over this share of it was searched before."""
 
 
 def find(context: SkillContext, landmark: Landmark, *, verify: bool) -> Goals[Place]:
@@ -94,6 +96,8 @@ class ObjectSearch:
         """Kept until it proves out of date."""
         self._sweep = context.explorer.look_about(goal.way_rad) if verify else iter(())
         """Looks that come before any frontier."""
+        self._old_cells = self._searched_cells() if landmark.is_small else 0
+        """How much floor was searched earlier, maybe before a small thing was put there."""
 
     def run(self) -> Goals[Place | None]:
         """Search until a place is good enough and, to verify, stays so under a closer look."""
@@ -110,6 +114,7 @@ class ObjectSearch:
             if (old := self._recollection) and old.has_moved():
                 yield from old.forget()
                 self._recollection, self._sweep = None, old.sweep(self._look_at_newcomer)
+                self._old_cells = 0
             yield from self._recall()
             places, spent_s = self._candidates(), self._navigator.elapsed_s - self._began_s
             fresh = [one for one in places if not goal.is_examined(one)]
@@ -167,6 +172,9 @@ class ObjectSearch:
         context.mode, navigator.look_again = Mode.EXPLORE, False
         return arrived
 
+    def _searched_cells(self) -> int:
+        return int((self._navigator.costmap.plan.nearness * self._config.search_m >= 1).sum())
+
     def _candidates(self) -> list[Place]:
         costmap = self._navigator.costmap
         return self.goal.candidates(self._context.matches, costmap, self._lookup.sure)
@@ -221,7 +229,7 @@ class ObjectSearch:
         context, landmark = self._context, self.goal.landmark
         if self._recollection and self._recollection.is_outdated():
             yield from self._recollection.forget()
-            self._recollection = None
+            self._recollection, self._old_cells = None, 0
             return True
         if self.goal.set_aside:
             self.goal.set_aside = []
@@ -229,6 +237,10 @@ class ObjectSearch:
         if fresh and (self._doubts < MAX_DOUBTS or fresh[0].score >= self._lookup.enough):
             self._doubts += 1
             yield from self._examine(fresh[0])
+            return True
+        if self._old_cells > OLD_SHARE * self._searched_cells():
+            self._old_cells = 0
+            yield from search_anew(context, np.zeros((0, 3)))
             return True
         began_s, limit_s = self._navigator.elapsed_s, self._config.task_limit_s - RESERVE_S
         if self._inspected_s >= self._config.inspection_s or began_s - self._began_s > limit_s:

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 
-from seqwalker.geometry import Point
+from seqwalker.geometry import Array, Point
 from seqwalker.mapping.snapshot import Place
 from seqwalker.navigation.changes import ChangeDetector
 from seqwalker.navigation.frontiers import FrontierExplorer
@@ -13,6 +13,14 @@ from seqwalker.planning.skills.skill import SkillContext
 
 SWEEP_M = 5.0
 """From this near, depth shows that furniture stands on what was bare floor."""
+
+
+def search_anew(context: SkillContext, gone: Array) -> Goals[None]:
+    """Count the whole home as unsearched for the thing in hand, which has left any points given."""
+    context.needs = replace(context.needs, gone=gone)
+    yield Wait()
+    context.needs = replace(context.needs, gone=None)
+    yield Look()  # A frontier needs some searched floor to border on.
 
 
 class Recollection:
@@ -42,12 +50,9 @@ class Recollection:
         What only resembled a thing while that stood here is not it, and is set aside.
         """
         context, goal, has_moved = self._context, self._goal, self.has_moved()
-        context.needs = replace(context.needs, gone=self._place.points)
-        yield Wait()
-        context.needs = replace(context.needs, gone=None)
+        yield from search_anew(context, self._place.points)
         goal.examined, goal.refuted = [], []
         goal.set_aside = self._look_alikes if has_moved else []
-        yield Look()  # A frontier needs some searched floor to border on.
 
     def sweep(self, look_at: Callable[[Point], Goals[None]]) -> Iterator[Goals[None]]:
         """The pieces of a quick look over the whole floor, for what is new on it."""

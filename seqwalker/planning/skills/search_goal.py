@@ -85,6 +85,8 @@ class SearchGoal:
         places.sort(
             key=lambda one: (one.ranking_score < least, -self._utility(one, costmap, next_stops))
         )
+        if any(one.score >= sure and not costmap.is_kept_out(one.xy) for one in places):
+            places = [one for one in places if not costmap.is_kept_out(one.xy)]
         return places if self.landmark.ordinal in (None, 1) else self._counted(places, sure)
 
     def _is_visited(self, place: Place) -> bool:
