@@ -22,7 +22,7 @@ small_house:
       stove: CookingBench
       desk: ReadingDesk
       exercise ball: Ball
-      front door: Door_
+      front door: ^Door_
     absent: [bathtub, fireplace, aquarium, bicycle, crib]
 bow_flat:
   file: homes/bow_flat/home.glb
@@ -31,7 +31,7 @@ bow_flat:
       fridge: FridgeFreezer
       piano: Piano
       washing machine: ClothesWasher
-      dining table: Table_05|Table_01
+      dining table: ^Table_05|^Table_01
       desk lamp: WorkLamp
       bookcase: Bookcase
       bathtub: Bath_
