@@ -46,6 +46,8 @@ class Motion:
     """Where `TURN_BACK` ends."""
     path: Path | None = None
     """What `FOLLOW` follows. `NAVIGATE` and `SPIN` give Nav2 only its end."""
+    rest_s: float = 0.0
+    """After a `STOP`, how long to stand before the next frame. A simulator in lockstep skips it."""
 
 
 class Mode(StrEnum):
@@ -72,6 +74,10 @@ class Status(StrEnum):
     EMERGENCY_STOP = "emergency_stop"
     NODE_FAILED = "node_failed"
     CANCELLED = "cancelled"
+    SCHEDULED = "scheduled"
+    """It has been saved as a routine, and nothing has been done yet."""
+    SKIPPED = "skipped"
+    """It was a routine's time, or the battery's, and the job never began."""
 
 
 class TaskStatus(StrEnum):
@@ -84,7 +90,7 @@ class TaskStatus(StrEnum):
     UNFINISHED = "unfinished"
     """A limit, a fault or a request ended the instruction during this task."""
     SKIPPED = "skipped"
-    """A route's waypoint that was left out, or a task that was never begun."""
+    """A route's waypoint that was left out, a task whose condition failed, or one never begun."""
 
 
 @dataclass(frozen=True)
@@ -115,6 +121,10 @@ class Outcome:
     status: Status
     message: str
     results: tuple[TaskResult, ...] = ()
+
+
+def never_begun(task: object) -> TaskResult:
+    return TaskResult(str(task), TaskStatus.SKIPPED, "never begun")
 
 
 @dataclass(frozen=True)

@@ -15,6 +15,9 @@ from seqwalker.geometry import Pose
 from seqwalker.provenance import Provenance, provenance
 from seqwalker.storage import replacing
 
+KEPT_STEPS = 10_000
+"""Of a run that may never end, only the latest are kept: an hour or two of driving."""
+
 
 class StepRecord(BaseModel):
     """One step of a run."""
@@ -32,6 +35,8 @@ class StepRecord(BaseModel):
     """An index into the run's `tasks`."""
     cause: str = ""
     """Why a real base cut the motion short."""
+    rest_s: float = 0.0
+    """How long the robot then stood still, to wait."""
 
     @property
     def line(self) -> int | None:
@@ -49,6 +54,7 @@ class StepRecord(BaseModel):
             collided=collided,
             seconds=round(seconds, 4),
             task=decision.task,
+            rest_s=decision.motion.rest_s,
         )
 
 

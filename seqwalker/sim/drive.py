@@ -1,12 +1,13 @@
 """Runs an agent in a simulator, in lockstep: a frame, a decision, a motion, and again."""
 
 import time
+from collections import deque
 from collections.abc import Callable
 
 from seqwalker.agent import Agent
 from seqwalker.geometry import Frame
 from seqwalker.language.instruction import Instruction
-from seqwalker.record import RunRecord, StepRecord
+from seqwalker.record import KEPT_STEPS, RunRecord, StepRecord
 from seqwalker.sensors.frames import upright
 from seqwalker.sim.protocol import Simulator
 
@@ -23,18 +24,19 @@ def drive(
     """Follow one instruction from where the robot stands, calling `watch` after each step.
 
     `max_steps` counts the closing stop. With 0, only the agent's own limits hold. `begun` is what
-    `agent.begin` returned, if the caller has called it.
+    `agent.begin` returned, if the caller has called it. A wait is one step, and takes no time.
     """
-    steps: list[StepRecord] = []
     parsed = begun or agent.begin(instruction)
-    while True:
+    steps = deque[StepRecord](maxlen=KEPT_STEPS if parsed.endless else None)
+    taken, outcome = 0, None
+    while not outcome:
         frame = upright(simulator.observe())
         began = time.perf_counter()
-        decision = agent.step(frame).within(len(steps), max_steps, agent.abort)
+        decision = agent.step(frame).within(taken, max_steps, agent.abort)
         seconds = time.perf_counter() - began
         steps.append(StepRecord.of(frame.pose, decision, simulator.move(decision.motion), seconds))
         if watch:
-            watch(len(steps) - 1, frame, steps[-1])
-        if outcome := decision.outcome:
-            read = instruction, parsed.phrases, parsed.task_lines
-            return RunRecord.of(*read, steps, outcome, agent.config, agent.name)
+            watch(taken, frame, steps[-1])
+        taken, outcome = taken + 1, decision.outcome
+    read = instruction, parsed.phrases, parsed.task_lines
+    return RunRecord.of(*read, list(steps), outcome, agent.config, agent.name)

@@ -71,6 +71,7 @@ class Rig:
         self.base.take(motion)
         while not (answer := self.tick()):
             pass
+        self.wait(motion.rest_s)
         return answer
 
 
