@@ -4,6 +4,7 @@ import pytest
 
 from seqwalker.config import load_config
 from seqwalker.errors import InputError
+from seqwalker.language.stop import Control, control_word, stops_first
 from seqwalker.planning.agents import parse_instruction
 
 CONFIGS = [load_config("default", [f"agent={agent}"]) for agent in ("grounded", "learned")]
@@ -46,3 +47,36 @@ def test_what_follows_a_stop_and_cannot_be_done_is_declined_by_name():
     assert "stairs" in parse_instruction("Stop, then go upstairs", CONFIGS[0]).declined[0]
     with pytest.raises(InputError, match="nothing to do"):
         parse_instruction("Go upstairs", CONFIGS[0])
+
+
+CONTROLS = {
+    Control.PAUSE: [
+        *("Pause", "wait", "Wait a second!", "Hold on, please", "Robot, pause the patrol."),
+        *("Stay where you are.", "stop for a moment", "Pause for 5 minutes", "Hang on"),
+    ],
+    Control.STOP: [
+        *("Stop", "Wait, stop!", "whoa", "No, wait", "Don't continue", "Cancel the patrol"),
+        "Stop! The table!",
+    ],
+    Control.RESUME: [
+        *("Resume.", "carry on", "OK, continue", "Keep going!", "You can go on now, thanks"),
+        *("unpause", "Resume the patrol", "Carry on with what you were doing", "No, carry on"),
+        "Pick up where you left off",
+    ],
+    None: [
+        *("Wait 5 minutes", "wait for ten seconds", "Continue to the kitchen", "Go on 2 metres"),
+        *("Pause by the sofa", "Find my resume", "Pick up the cup", "Wait, no, the bed", "Thanks"),
+        *("Go to the sofa, pause for 5 minutes, then come back", "Keep going straight", ""),
+        *("Continue right", "Go on patrol"),
+    ],
+}
+
+
+@pytest.mark.parametrize(("text", "word"), [(t, w) for w, texts in CONTROLS.items() for t in texts])
+def test_control_words_are_exact(text, word):
+    assert control_word(text) is word
+
+
+def test_a_text_that_may_be_a_warning_halts_the_robot_before_it_is_read():
+    assert all(map(stops_first, ["Stop. Go to the bed.", "There's a cat, wait", "No, the sofa"]))
+    assert not any(map(stops_first, ["Go forward. Stop.", "Wait 5 minutes", "Stop by the sofa"]))
