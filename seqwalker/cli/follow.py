@@ -5,6 +5,7 @@ from typing import Annotated
 
 import typer
 
+from seqwalker.cli.missions import plan_lines
 from seqwalker.cli.options import ConfigName, Instruction, OutFolder, Overrides, read_text
 from seqwalker.config import Config, load_config
 from seqwalker.config.scene import DEFAULT_SCENE
@@ -16,6 +17,7 @@ Scene = Annotated[str, typer.Option(metavar="house:SEED|FILE.glb")]
 Start = Annotated[str, typer.Option(metavar="X,Y,YAW_DEG[,Z]", help="By default, in open space.")]
 WithVideo = Annotated[bool, typer.Option(help="Write run.mp4 beside run.json.")]
 LATEST = Path("runs/latest")
+ROUNDS = 2
 MAP = typer.Option("--map", metavar="DIR", help="Loaded if it exists, and saved afterwards.")
 
 
@@ -42,6 +44,9 @@ def run(
     dry_run: Annotated[
         bool, typer.Option("--dry-run", help="Print the tasks, one a line, and do not drive.")
     ] = False,
+    rounds: Annotated[
+        int, typer.Option(min=1, max=100, help="Of an instruction that is to go on for ever.")
+    ] = ROUNDS,
 ) -> None:
     """Follow an instruction in simulation."""
     chosen = [f"agent={agent}"] if agent else []
@@ -54,7 +59,9 @@ def run(
     from seqwalker.cli.simulation import simulate
     from seqwalker.visualization.terminal import show_results
 
-    record = simulate(instruction, config, scene, start, map_folder, out, video=video)
+    record = simulate(
+        instruction, config, scene, start, map_folder, out, video=video, rounds=rounds
+    )
     show_results(record.results)
     print(f"{record.summary}; see {out}")
     raise typer.Exit(record.status is not Status.SUCCEEDED)
@@ -79,4 +86,4 @@ def _print_tasks(instruction: str, config: Config, map_folder: Path | None) -> N
 
     names = load_map(map_folder, config).names if map_folder and has_map(map_folder) else {}
     parsed = parse_instruction(instruction, config, names)
-    print(*(parsed.task_lines or parsed.phrases), *parsed.declined, sep="\n")
+    print(*plan_lines(parsed), sep="\n")

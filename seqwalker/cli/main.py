@@ -7,7 +7,18 @@ from typing import Annotated
 import typer
 
 from seqwalker import __version__
-from seqwalker.cli import dataset, doctor, evaluate, follow, maps, names, research, robot
+from seqwalker.cli import (
+    dataset,
+    doctor,
+    evaluate,
+    follow,
+    maps,
+    missions,
+    names,
+    research,
+    robot,
+    zones,
+)
 from seqwalker.errors import InputError, one_line_errors
 
 app = typer.Typer(
@@ -23,6 +34,10 @@ map_commands = typer.Typer(
 # An instruction may open with a bullet, which is no option.
 for takes_text in follow.run, follow.phrases, robot.send:
     app.command(context_settings={"ignore_unknown_options": True})(takes_text)
+for live in robot.stop, robot.pause, robot.resume, missions.status, missions.history:
+    app.command()(live)
+app.add_typer(missions.queue_commands, name="queue")
+app.add_typer(missions.routine_commands, name="routines")
 app.command()(follow.explore)
 app.command()(maps.find)
 app.command()(research.train)
@@ -34,8 +49,9 @@ app.command()(doctor.doctor)
 app.add_typer(map_commands, name="map")
 map_commands.command()(maps.build)
 map_commands.command("import")(maps.import_map)
-for on_a_map in maps.export, names.names, names.rename, names.forget:
+for on_a_map in maps.export, names.names, names.rename, names.forget, zones.zones, zones.allow:
     map_commands.command()(on_a_map)
+map_commands.command(context_settings={"ignore_unknown_options": True})(zones.avoid)
 app.add_typer(datasets, name="dataset")
 for command in dataset.generate, dataset.stitch, dataset.enrich, dataset.tours, dataset.stats:
     datasets.command()(command)

@@ -1,6 +1,7 @@
 """Runs one instruction in simulation for the command line, with progress, video, record and map."""
 
 from contextlib import ExitStack, closing
+from dataclasses import replace
 from pathlib import Path
 
 from seqwalker.config import Config
@@ -29,6 +30,7 @@ def simulate(
     out: Path,
     *,
     video: bool,
+    rounds: int,
 ) -> RunRecord:
     # Whatever can be refused is checked before the models load.
     whose, pose = (config, home_name(scene, config), SIMULATED_FRAME), parse_start(start)
@@ -36,6 +38,10 @@ def simulate(
         kept = map_folder and stack.enter_context(closing(MapFolder(map_folder, *whose)))
         saved = kept.load() if kept else None
         parsed = parse_instruction(instruction, config, saved.names if saved else ())
+        if parsed.endless:
+            ending = f"It was to go on until stopped: a simulation ends after --rounds {rounds}."
+            tasks, declined = parsed.tasks * rounds, (*parsed.declined, ending)
+            parsed = replace(parsed, tasks=tasks, declined=declined, endless=False)
         simulator = stack.enter_context(closing(open_simulator(scene, config, faults=True)))
         simulator.reset(pose)
         out.mkdir(parents=True, exist_ok=True)
@@ -47,8 +53,11 @@ def simulate(
         agent.mapper.home = saved or agent.mapper.home
         lines = parsed.task_lines or parsed.phrases
         painter = Painter(lines, config.map.labels, config.perception.labels)
-        for declined in parsed.declined:
-            console().print(declined)
+        for sentence in parsed.declined:
+            console().print(sentence)
+        if parsed.schedule:
+            console().print(f"when: {parsed.schedule}. The simulation skips ahead to that time.")
+        agent.executor.begin(parsed)
         exit_if_asked = stack.enter_context(signals_deferred())
 
         with closing(Video(out / UNFINISHED)) as film, following(lines) as report:
@@ -60,7 +69,7 @@ def simulate(
                     film.add(painter.paint(frame.rgb, agent.mapper.map, step))
 
             try:
-                record = drive(agent, simulator, instruction, watch)
+                record = drive(agent, simulator, instruction, watch, begun=parsed)
             finally:
                 if kept:
                     kept.save(agent.mapper.home)

@@ -6,6 +6,7 @@
   <maintainer email="maintainers@users.noreply.seqwalker.example">SeqWalker maintainers</maintainer>
   <license>Apache-2.0</license>
 
+  <exec_depend>sensor_msgs</exec_depend>
   <exec_depend>std_msgs</exec_depend>
   <exec_depend>std_srvs</exec_depend>
   <exec_depend>seqwalker_ros</exec_depend>

@@ -9,6 +9,7 @@ from geometry_msgs.msg import PoseStamped, Twist, TwistStamped
 from rclpy.time import Time
 from rosgraph_msgs.msg import Clock
 from sensor_msgs.msg import CameraInfo, LaserScan
+from seqwalker_interfaces.srv import SkipTime
 from std_msgs.msg import Header
 
 from habitat_bridge.simulator_node import SimulatorNode, optical
@@ -23,6 +24,7 @@ from seqwalker_ros.node import spin
 from seqwalker_ros.restart_state import RestartState
 
 TICKS_A_SECOND = 40
+MOST_SKIPPED_S = 366 * 86400.0
 RATES_HZ = {"odom": 20.0, "depth": 10.0, "color": 5.0, "scan": 10.0}
 """Each is the default of a parameter, such as `depth_hz`. At 0 that sensor freezes."""
 
@@ -65,6 +67,7 @@ class VelocityBridge(SimulatorNode):
         self._scans = self.create_publisher(LaserScan, "scan", qos.SENSOR)
         kind = TwistStamped if self.setting("enable_stamped_cmd_vel", False) else Twist
         self.create_subscription(kind, "cmd_vel", self._on_command, qos.LIVE)
+        self.create_service(SkipTime, "~/skip_time", self._on_skip)
         period_s = 1 / TICKS_A_SECOND / self.setting("real_time_factor", 1.0)
         self.create_timer(period_s, self.while_active(self._tick), clock=self.wall_clock)
 
@@ -76,6 +79,12 @@ class VelocityBridge(SimulatorNode):
     def _on_command(self, command: Twist | TwistStamped) -> None:
         twist = getattr(command, "twist", command)
         self._robot.command(Velocity(twist.linear.x, twist.angular.z))
+
+    def _on_skip(self, request: SkipTime.Request, _: object) -> SkipTime.Response:
+        if not 0 <= request.seconds <= MOST_SKIPPED_S:
+            return SkipTime.Response(message="the clock goes only forward, by a year at most")
+        self._ticks += round(request.seconds * TICKS_A_SECOND)
+        return SkipTime.Response(success=True)
 
     def _tick(self) -> None:
         robot, self._ticks = self._robot, self._ticks + 1

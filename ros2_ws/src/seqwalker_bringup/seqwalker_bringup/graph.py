@@ -25,12 +25,14 @@ TOPICS = {
     "odom": "/odom",
     "cmd_vel": "/cmd_vel",
     "scan": "/scan",
+    "battery": "/battery_state",
 }
-ROBOT_TOPICS = ("color", "camera_info", "depth", "odom", "scan", "cmd_vel")
+ROBOT_TOPICS = ("color", "camera_info", "depth", "odom", "scan", "battery", "cmd_vel")
 SHARED_ARGUMENTS: Arguments = {
     "agent": ("", "grounded or learned. By default, the config's."),
     "config": ("", "default, paper, r2r, or a YAML file. By default, the parameter file's."),
     "map": ("", "The map's folder: loaded if it holds one, and saved to as the map changes."),
+    "missions": ("", "The folder for routines and the history. By default, missions in the map's."),
     "save_under": ("", "Where save_map may write, besides the working and data folders: A:B."),
     "initial_pose": ("", "X,Y,YAW_DEG: where the robot stands in a map that was made in odom."),
     "params_file": ("", "A parameter file to use in the place of config/seqwalker.yaml."),
@@ -120,7 +122,7 @@ def robot_graph(given: Mapping[str, str]) -> list[NodeSpec]:
     value = _with_defaults(given, ROBOT_ARGUMENTS)
     shared: Parameters = {"use_sim_time": value["use_sim_time"] == "true"}
     shared["navigator"] = value["navigator"]
-    agent = _agent(value, shared, {"initial_pose": value["initial_pose"], "keep_map": True})
+    agent = _agent(value, shared, {"initial_pose": value["initial_pose"]}, keep_map=True)
     return _with_preset([_node("seqwalker_base", "base", value, shared), *agent], value)
 
 
@@ -145,12 +147,17 @@ def _with_preset(nodes: list[NodeSpec], value: dict[str, str]) -> list[NodeSpec]
     ]
 
 
-def _agent(value: dict[str, str], shared: Parameters, mapping: Parameters) -> list[NodeSpec]:
-    own = shared | mapping | {"map_folder": value["map"], "save_under": value["save_under"]}
+def _agent(
+    value: dict[str, str], shared: Parameters, mapping: Parameters, **kept: bool
+) -> list[NodeSpec]:
+    """Mapping and the planner both keep their files by the map's folder, or by `keep_map`."""
+    keeping: Parameters = {**shared, **kept, "map_folder": value["map"]}
+    mapping = keeping | mapping | {"save_under": value["save_under"]}
+    planner = keeping | {"missions_folder": value["missions"]}
     return [
         _node("seqwalker_perception", "perception", value, shared),
-        _node("seqwalker_mapping", "mapping", value, own),
-        _node("seqwalker_planner", "planner", value, shared),
+        _node("seqwalker_mapping", "mapping", value, mapping),
+        _node("seqwalker_planner", "planner", value, planner),
     ]
 
 

@@ -2,9 +2,10 @@ string STARTING="starting"
 string UNAVAILABLE="unavailable"
 string IDLE="idle"
 string RUNNING="running"
+string PAUSED="paused"
 
 # One of the above, or how the last instruction ended: succeeded, unsure, not_found, blocked,
-# no_progress, step_limit, sensor_timeout, emergency_stop, node_failed or cancelled.
+# no_progress, step_limit, sensor_timeout, emergency_stop, node_failed, cancelled, scheduled or skipped.
 string state
 string message
 uint64 instruction_id
@@ -22,3 +23,7 @@ uint32 tasks_done
 string[] declined
 # Of the tasks that have ended. Once the instruction has, of them all.
 TaskResult[] results
+# The job's number in the queue and the history, or 0.
+uint32 job
+# How many rounds of an endless instruction are done. The results are those of the latest.
+uint32 rounds

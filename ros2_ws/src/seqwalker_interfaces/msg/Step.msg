@@ -18,3 +18,7 @@ bool collided
 string cause
 # From the request to the decision.
 float64 seconds
+# How long the robot then stands still, to wait.
+float64 rest_s
+# As in Status. The id above has another one after a pause, or a turn in the queue.
+uint64 instruction_id

@@ -87,6 +87,7 @@ def index_from_msg(index: int) -> int | None:
 
 def step_record(step: msg.Step) -> StepRecord:
     phrase, task = index_from_msg(step.phrase), index_from_msg(step.task)
-    decision = Decision(Motion(Action(step.action)), phrase, Mode(step.mode), task=task)
+    motion = Motion(Action(step.action), rest_s=step.rest_s)
+    decision = Decision(motion, phrase, Mode(step.mode), task=task)
     record = StepRecord.of(pose_from_msg(step.pose), decision, step.collided, step.seconds)
     return record.model_copy(update={"cause": step.cause})
