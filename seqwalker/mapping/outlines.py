@@ -12,9 +12,9 @@ from seqwalker.geometry import Array, Point
 from seqwalker.language import nouns
 from seqwalker.language.household import ROOMS
 from seqwalker.language.tasks import Landmark
+from seqwalker.mapping.coverings import covered_cells
 from seqwalker.mapping.finder import SLACK, PlaceFinder
 from seqwalker.mapping.floor_plan import SQUARE, FloorPlan
-from seqwalker.mapping.fusion import FLOOR_M
 from seqwalker.mapping.lookup import MAX_MISFIT
 from seqwalker.mapping.scene_map import UNKNOWN, SceneMap
 from seqwalker.mapping.snapshot import Place
@@ -26,12 +26,8 @@ THIS_ROOM = Landmark("this room", "room")
 RUG, RUGS = Landmark("rug"), frozenset(("rug", "carpet"))
 """All are looked up as a rug: any plain floor passes for a carpet."""
 COVERINGS = RUGS | {"mat", "doormat", "runner"}
-COVERING_SCORE = 0.8
-"""Rugs seldom reach `lookup.trusted`, and bare floor scores about -4."""
-BARE_SHARE = 0.25
-"""At least this much of the floor is taken to be bare."""
-BERTH_M, HEM_M = 0.25, 0.15
-"""How far past its voxels' middles the zone reaches of a thing, and of a floor covering."""
+BERTH_M = 0.25
+"""A thing's zone reaches this far past its voxels' middles: a voxel, since its rim scores low."""
 TOUCHING_M = 0.4
 """Voxels that share a corner are this near."""
 SPOT_M = 0.6
@@ -56,7 +52,7 @@ class Outliner:
             is_room = is_room or landmark.text.casefold().endswith((*ROOMS, "room"))
             point = places[0].xy
             outlines = self._room_at(point) if is_room else [_hull(np.array([point]), SPOT_M)]
-        elif places and nouns.is_in(nouns.head(landmark.text), COVERINGS):
+        elif len(self._scene.things.keys) and nouns.is_in(nouns.head(landmark.text), COVERINGS):
             outlines = _fitting(self._coverings(landmark), places)
         elif trusted := [one for one in places if one.score >= self._lookup.trusted]:
             found = self._rooms(landmark) if is_room else self._things(landmark, trusted)
@@ -82,21 +78,17 @@ class Outliner:
         seeds = np.vstack(
             [points[scores >= self._lookup.trusted], *(p.points[:1] for p in trusted)]
         )
-        return _groups(seeds, points[scores >= self._lookup.enough], BERTH_M)
+        tree = KDTree(ground := np.vstack([seeds, points[scores >= self._lookup.enough]])[:, :2])
+        parts = connected_components(tree.sparse_distance_matrix(tree, TOUCHING_M))[1]
+        return (_hull(ground[parts == part], BERTH_M) for part in np.unique(parts[: len(seeds)]))
 
     def _coverings(self, landmark: Landmark) -> Iterator[Array]:
-        """What lies flat scores low, since "floor" fits it too, and lower still by furniture.
-
-        So it reaches as far as the floor looks more like its seeds than like bare floor.
-        """
-        points = self._scene.things.points
+        """Each is convex, so that it takes in what furniture stands on."""
+        plan, finder = self._plan, self._finder
         landmark = RUG if nouns.is_in(nouns.head(landmark.text), RUGS) else placed(landmark)
-        scores = self._finder.scores(landmark)
-        ground = np.isfinite(scores) & (points[:, 2] < self._scene.floor_m + FLOOR_M)
-        if (seeds := ground & (scores >= COVERING_SCORE)).any():
-            contrast = self._finder.over_bare_floor(landmark)
-            least = (np.quantile(contrast[ground], BARE_SHARE) + np.median(contrast[seeds])) / 2
-            yield from _groups(points[seeds], points[ground & (contrast >= least)], HEM_M)
+        evidence = finder.scores(landmark), finder.over_bare_floor(landmark)
+        for part in _contours(covered_cells(self._scene, plan, *evidence, self._lookup)):
+            yield _hull(plan.origin + part[:, 0] * plan.cell_m, plan.cell_m / 2)
 
     def _rooms(self, landmark: Landmark) -> Iterator[Array]:
         """Each space that matches about as well as any, or in an open plan its matching part."""
@@ -151,13 +143,6 @@ def _fitting(outlines: Iterable[Array], places: Sequence[Place]) -> list[Array]:
         for outline in outlines
         if any(cv2.pointPolygonTest(outline.astype("f"), at, True) > -BERTH_M for at in points)
     ]
-
-
-def _groups(seeds: Array, others: Array, berth_m: float) -> Iterator[Array]:
-    """An outline round each touching group of points that has a seed."""
-    tree = KDTree(ground := np.vstack([seeds, others])[:, :2])
-    parts = connected_components(tree.sparse_distance_matrix(tree, TOUCHING_M))[1]
-    return (_hull(ground[parts == part], berth_m) for part in np.unique(parts[: len(seeds)]))
 
 
 def _contours(mask: Array) -> list[Array]:
