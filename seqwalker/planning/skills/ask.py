@@ -80,8 +80,7 @@ def _inquire(context: SkillContext, question: Question, subject: Landmark) -> Go
     evidence = yield from inquiry.run(afresh=bool(AFRESH.search(question.text)))
     place, is_there = evidence.place, evidence.is_there
     if is_there is None:
-        like = f"I found only something like the {subject.text}"
-        why = evidence.doubt or f"{like}{_where(context, place, None) if place else ''}"
+        why = evidence.doubt + (_where(context, place, None) if place else "")
         return Finding(place, evidence.jpeg, answer=f"I cannot tell: {why}.", is_sure=False)
     if not is_there:
         answer = "No. " * (question.kind == "presence") + _absence(context, subject, at, evidence)

@@ -43,6 +43,7 @@ class Evidence:
     seen_s: float | None = None
     """When it was seen there, unless that is now."""
     doubt: str = ""
+    """Why it cannot tell, as a clause that any `place` may follow."""
 
 
 class Inquiry:
@@ -114,7 +115,7 @@ class Inquiry:
         jpeg = found.jpeg or (yield from self._picture())
         if found.is_sure and found.place.score >= self._yes and found.place.misfit <= FITS:
             return Evidence(True, jpeg, found.place)
-        return Evidence(None, jpeg, found.place)
+        return self._doubtful(jpeg, found.place)
 
     def _look_again(self, known: Place) -> Goals[Evidence]:
         """Go to where the map has the thing, and see whether it is still there."""
@@ -127,6 +128,8 @@ class Inquiry:
             is_vacated, now = changes.is_vacated(known.points), self._now_at(known)
             if now and self._shows(seen, now, strictly=is_vacated):
                 return Evidence(True, photo(context, seen), now)
+            if is_vacated:
+                break
         if not looked_from:
             return Evidence(None, known.jpeg, doubt="I found no way to where I saw it")
         jpeg, has_faded = photo(context, None), not now or now.score < self._lookup.enough
@@ -159,10 +162,16 @@ class Inquiry:
                 return Evidence(True, photo(context, seen), now)
             is_stale = afresh and not (seen and seen.score >= self._lookup.faint)
             if now and now.score >= self._maybe and self._misfit(now) < MISFITS and not is_stale:
-                doubt = doubt or Evidence(None, photo(context, seen), now)
+                doubt = doubt or self._doubtful(photo(context, seen), now)
         if not doubt and at.kind == "thing" and not at.named and spot.score < self._lookup.trusted:
             doubt = Evidence(None, jpeg, doubt=f"I am not sure that this is the {at.text}")
         return doubt or (yield from self._not_found(jpeg))
+
+    def _doubtful(self, jpeg: bytes, place: Place) -> Evidence:
+        doubt = f"I found only something like the {self._subject.text}"
+        if place.score >= self._yes and self._misfit(place) > FITS:
+            doubt = f"it may not be the one that you mean, but I see the {self._subject.text}"
+        return Evidence(None, jpeg, place, doubt=doubt)
 
     def _not_found(self, jpeg: bytes = b"") -> Goals[Evidence]:
         """No, unless it is a thing that the robot could well have missed."""
