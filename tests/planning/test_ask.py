@@ -6,6 +6,9 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
+import skimage.data
+import trimesh
+from PIL import Image
 
 from picture_server import picture_server
 from scenes import ROOM, facing_the_sofa, write_glb
@@ -118,6 +121,28 @@ def test_nobody_is_at_a_named_place_once_it_has_looked_round(agent, bare_room):
     record = do(agent, bare_room, Task(Verb.GO_TO, 0, den), anyone)
     assert record.results[1].answer == "No. I see nobody at the den."
     assert len({round(step.pose[2]) // 60 for step in record.steps}) >= 5
+
+
+@pytest.mark.slow
+def test_someone_who_came_after_the_map_was_made_is_seen_but_not_named(agent, bare_room, tmp_path):
+    agent.mapper.map.names["den"], den = (0.0, 0.0, 0.0), Landmark("den", named=True)
+    visit = Task(Verb.GO_TO, 0, den)
+    anyone, mum = (ask("presence", "?", Landmark(one, near=(den,))) for one in ("person", "mum"))
+    assert do(agent, bare_room, visit, anyone).results[1].answer.startswith("No.")
+
+    scene = trimesh.load(tmp_path / "bare.glb")
+    corners = [(-1.7, 0.6, 0.5), (-1.7, 0.6, -0.5), (-1.7, 1.6, -0.5), (-1.7, 1.6, 0.5)]
+    uv, portrait = [(0, 0), (1, 0), (1, 1), (0, 1)], Image.fromarray(skimage.data.astronaut())
+    material = trimesh.visual.material.PBRMaterial(baseColorTexture=portrait)
+    visual = trimesh.visual.TextureVisuals(uv, material)
+    scene.add_geometry(trimesh.Trimesh(corners, [(0, 1, 2), (0, 2, 3)], visual=visual))
+    scene.export(tmp_path / "visited.glb")
+    simulator = MeshSimulator(load_scene(str(tmp_path / "visited.glb")), CONFIG)
+    simulator.reset(Pose(0, 0, 0))
+    _, someone, who = do(agent, simulator, visit, anyone, mum).results
+    assert someone.answer.startswith("Yes. I see someone at the den") and is_boxed(someone.jpeg)
+    assert math.dist(someone.position[:2], (-1.7, 0)) < 0.6
+    assert who.status is TaskStatus.UNSURE and who.answer.startswith("I cannot tell who")
 
 
 def test_a_photo_is_of_the_view_and_a_recap_names_what_was_seen(agent):

@@ -1,7 +1,6 @@
 """The skill that answers questions, each with a sentence and a picture."""
 
 import math
-import re
 from collections import Counter
 from dataclasses import replace
 
@@ -17,8 +16,9 @@ from seqwalker.planning.skills.inquiry import MISFITS, Evidence, Inquiry
 from seqwalker.planning.skills.looking import ROUND_RAD, ask_about_view
 from seqwalker.planning.skills.skill import Finding, Skill, SkillContext
 
-AFRESH = re.compile(r"\b(?:still|any ?more|now)\b", re.I)
-"""A question with one of these words is not about what the map remembers."""
+PERSON = "person"
+PETS = "cat", "kitten", "dog", "puppy", "pet"
+"""Whatever else is alive is a person, and the robot cannot tell one from another."""
 VISITS = Verb.GO_TO, Verb.ENTER
 UNITS_S = {"day": 86400, "hour": 3600, "minute": 60}
 
@@ -76,8 +76,12 @@ def _inquire(context: SkillContext, question: Question, subject: Landmark) -> Go
     at = _place_asked_about(context, question, subject)
     if at and not subject.near:
         subject = replace(subject, near=(at,))
+    is_particular = bool(subject.owner)
+    if subject.is_alive and not subject.text.removesuffix("s").endswith(PETS):
+        is_particular = subject.text not in (PERSON, "people")
+        subject = replace(subject, text=PERSON)
     inquiry = Inquiry(context, subject, at)
-    evidence = yield from inquiry.run(afresh=bool(AFRESH.search(question.text)))
+    evidence = yield from inquiry.run(question)
     place, is_there = evidence.place, evidence.is_there
     if is_there is None:
         why = evidence.doubt + (_where(context, place, None) if place else "")
@@ -86,6 +90,10 @@ def _inquire(context: SkillContext, question: Question, subject: Landmark) -> Go
         answer = "No. " * (question.kind == "presence") + _absence(context, subject, at, evidence)
         return Finding(None, evidence.jpeg, answer=answer, verdict=False)
     assert place
+    if is_particular:
+        what, which = ("someone", "who") if subject.text == PERSON else ("one", "whose")
+        answer = f"I cannot tell {which} it is, but I found {what}{_where(context, place, at)}."
+        return Finding(place, evidence.jpeg, answer=answer, is_sure=False)
     finding = Finding(place, evidence.jpeg, verdict=True)
     if question.kind == "count":
         return (yield from _count(context, inquiry, subject, at, finding))
@@ -148,7 +156,7 @@ def _place_asked_about(
 def _absence(
     context: SkillContext, subject: Landmark, at: Landmark | None, evidence: Evidence
 ) -> str:
-    none = "nobody" if subject.text in ("person", "people") else f"no {subject.text}"
+    none = "nobody" if subject.text == PERSON else f"no {subject.text}"
     if evidence.place:
         when = "" if evidence.seen_s is None else f" {_ago(context, evidence.seen_s)}"
         return f"I see {none} where I saw one{when}{_where(context, evidence.place, None)}."
@@ -160,7 +168,7 @@ def _absence(
 
 
 def _name(subject: Landmark) -> str:
-    return "someone" if subject.text in ("person", "people") else f"the {subject.text}"
+    return "someone" if subject.text == PERSON else f"the {subject.text}"
 
 
 def _preposition(at: Landmark | None) -> str:

@@ -1,13 +1,14 @@
 """Finds out whether a thing is there, and where: from the map, by a fresh look, or by a search."""
 
 import math
+import re
 from dataclasses import dataclass, replace
 
 import numpy as np
 
 from seqwalker.actions import Status
 from seqwalker.geometry import Array, Point
-from seqwalker.language.tasks import Landmark, Task, Verb
+from seqwalker.language.tasks import Landmark, Question, Task, Verb
 from seqwalker.mapping.snapshot import Place, Sighting
 from seqwalker.navigation.changes import ChangeDetector
 from seqwalker.navigation.goals import Goals
@@ -18,6 +19,8 @@ from seqwalker.planning.skills.recollection import search_anew
 from seqwalker.planning.skills.search_goal import among
 from seqwalker.planning.skills.skill import SkillContext, TaskError
 
+AFRESH = re.compile(r"\b(?:still|any ?more|now)\b", re.I)
+"""A question with one of these words is not about what the map remembers."""
 FITS, MISFITS = 1.0, 3.0
 """In logits of misfit: a place is as described up to the first, and is not from the second."""
 HERE_M = 3.0
@@ -59,19 +62,26 @@ class Inquiry:
             self._yes = (self._lookup.trusted + self._lookup.sure) / 2
         self._maybe = (self._lookup.enough + self._lookup.trusted) / 2
 
-    def run(self, *, afresh: bool) -> Goals[Evidence]:
-        """`afresh` takes nothing on the map's word."""
+    def run(self, question: Question) -> Goals[Evidence]:
+        """The map's word is taken for what stays put, and for where a loose thing was last seen."""
         context, subject, at = self._context, self._subject, self._at
         context.needs = replace(context.needs, landmarks=(subject, *filter(None, [at])))
         yield STAND
-        if at and subject.kind != "room":
+        is_place = subject.named or subject.kind == "room"
+        afresh = bool(AFRESH.search(question.text)) and not is_place
+        if at and not is_place:
             return (yield from self._look_here(at, afresh=afresh or subject.is_loose))
-        known = None if subject.is_alive else (yield from self._remembered())
-        if known and (known.named or subject.kind == "room" or not afresh):
+        may_have_left = subject.is_loose and question.kind != "where" and not afresh
+        if subject.is_alive or may_have_left:
+            return (yield from self._search())
+        known = yield from self._remembered()
+        if known and not afresh:
             return Evidence(True, known.jpeg or (yield from self._picture()), known, known.seen_s)
         if known:
-            return (yield from self._look_again(known))
-        if afresh and not subject.is_small:  # For a small thing, the search does so by itself.
+            evidence = yield from self._look_again(known)
+            if evidence.is_there or question.kind == "presence":
+                return evidence
+        elif afresh and not subject.is_small:  # For a small thing, the search does so by itself.
             yield from self._forget(np.zeros((0, 3)))
         return (yield from self._search())
 
