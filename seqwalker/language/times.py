@@ -52,8 +52,9 @@ def _read(text: str) -> Schedule:
     periods += [_period_s(span) for span in take(rf"(?:(?:once )?every|once per|once) ({_SPAN})")]
     delays = [_period_s(span) for span in take(rf"(?:in|after) ({_SPAN})|({_SPAN}) from now")]
     is_range = re.search(r"between|from .+ (?:to|until|till) ", rest)
-    take(r"(?:starting|beginning) (?:now|from|at)|every|on(?: the)?|at the|at|from|between|sharp")
-    clocks = re.split(r",|\b(?:and|to|until|till)\b" if is_range else r",|\band\b", rest)
+    take(r"(?:starting|beginning)(?: now)?|every|on(?: the)?|at the|sharp")
+    breaks = "and|at|from|between" + "|to|until|till" * bool(is_range)
+    clocks = re.split(rf",|\b(?:{breaks})\b", rest)
     clocks = [one.strip() for one in clocks if one.strip()]
     if len(periods) > 1 or len(delays) > 1 or len(parts) > 1 or (delays and (clocks or days)):
         raise ValueError("more than one time")

@@ -136,7 +136,9 @@ def test_no_number_is_misread(written, sign):
             ("every day at 6", "every morning", "tomorrow", "later", "at 25:00"), "None"
         ),
         **dict.fromkeys(("at 13 am", "twice a day", "every hour except at noon", ""), "None"),
-        **dict.fromkeys(("at 6 am and 7 pm", "every 0 minutes", "in 9999 weeks"), "None"),
+        **dict.fromkeys(
+            ("at 6 am and 7 pm", "at 7 at 8", "every 0 minutes", "in 9999 weeks"), "None"
+        ),
         **dict.fromkeys(("every hour until 6 pm", "until 6 pm", "before 6 pm", "by 5 pm"), "None"),
     }.items(),
 )
