@@ -20,12 +20,15 @@ from seqwalker.sensors.codec import from_jpeg
 
 BARE_SHARE = 0.25
 """At least this much of the floor is taken to be bare."""
-SEED_LOGITS = 5.0
-"""A voxel that scores this much over bare floor is of the covering."""
-VOXEL_M, EDGE_M = 0.15, 0.5
-"""How far a voxel reaches from its middle, and how far past the voxels the edge may lie."""
-COMMON_SHARE = 0.05
-"""A colour belongs to the covering, or to the bare floor, if this much of it is alike."""
+SEED_LOGITS, LEAST_SCORE = 4.0, -3.0
+"""A voxel may be of the covering if it scores this much over bare floor, and at least this."""
+VOXEL_M, EDGE_M, AROUND_M = 0.15, 1.0, 1.5
+"""A voxel's reach, how far past the voxels an edge may lie, and how far bare floor is sampled."""
+OWN_SHARE, BARE_COLOUR_SHARE = 0.05, 0.15
+"""A colour is the covering's, or the floor's, if this much is alike. A pattern has many colours."""
+DISTINCT = 5.0
+"""The least difference of colour that makes an edge, in OpenCV's 8-bit Lab."""
+MOST_SAMPLES = 300
 COLUMNS, RANGE_M = 56, 4.0
 """Further off, a row of pixels spans several cells."""
 _samples = WeakKeyDictionary[Keyframe, Array]()
@@ -39,34 +42,37 @@ def covered_cells(
     ground = np.isfinite(scores) & (points[:, 2] < scene.floor_m + FLOOR_M)
     points, scores, contrasts = points[ground], scores[ground], contrasts[ground]
     bare = np.quantile(scores, BARE_SHARE) if len(scores) else 0.0
-    is_seed = scores >= np.clip(bare + SEED_LOGITS, config.faint, config.enough)
+    is_seed = scores >= np.clip(bare + SEED_LOGITS, LEAST_SCORE, config.enough)
+    covered = np.zeros_like(plan.tall)
     if not is_seed.any():
-        return np.zeros_like(plan.tall)
-    halfway = (np.quantile(contrasts, BARE_SHARE) + np.median(contrasts[is_seed])) / 2
-    seeds, alike = (
-        plan.within(plan.mask(points[some]), VOXEL_M) for some in (is_seed, contrasts >= halfway)
+        return covered
+    is_alike = contrasts >= (np.quantile(contrasts, BARE_SHARE) + np.median(contrasts[is_seed])) / 2
+    seeds, alike, unlike = (
+        plan.within(plan.mask(points[some]), VOXEL_M) for some in (is_seed, is_alike, ~is_alike)
     )
     rough = _joined(seeds | alike, seeds)
-    return _joined(_by_colour(rough, seeds, scene.keyframes, plan), plan.mask(points[is_seed]))
-
-
-def _by_colour(rough: Array, seeds: Array, keyframes: Keyframes, plan: FloorPlan) -> Array:
-    """The cells about a rough mask whose colour is more like the seeds' than like the rest."""
-    colours, seen = _floor_colours(keyframes, plan)
-    samples, asked = (seen & seeds, seen & ~rough), seen & plan.within(rough, EDGE_M)
-    if not all(one.any() for one in samples):
-        return rough
+    colours, seen = _floor_colours(scene.keyframes, plan)
     lab = cv2.cvtColor(colours, cv2.COLOR_RGB2Lab)
-    own, other = (_unlikeness(lab[asked], lab[one]) for one in samples)
-    refined = rough.copy()
-    refined[asked] = own < other
-    return np.asarray(cv2.medianBlur(refined.view(np.uint8), 3)).view(bool)
+    count, parts = cv2.connectedComponents(rough.view(np.uint8), connectivity=4)
+    for part in (parts == number for number in range(1, count)):
+        own, floor = lab[seen & part], lab[seen & unlike & ~rough & plan.within(part, AROUND_M)]
+        if len(own) and len(floor):
+            asked, refined = seen & plan.within(part, EDGE_M), part.copy()
+            refined[asked] = _is_more_like(lab[asked], own, floor)
+            covered |= _joined(cv2.medianBlur(refined.view(np.uint8), 3) > 0, seeds & part)
+        elif (scores[part[plan.cells(points)]] >= config.enough).any():  # No colour can tell.
+            covered |= part
+    return covered
 
 
-def _unlikeness(colours: Array, sample: Array) -> Array:
-    """How far from each colour one must go to take in `COMMON_SHARE` of a sample."""
-    sample = sample[:: 1 + len(sample) // 500]
-    return np.asarray(KDTree(sample).query(colours, [1 + int(COMMON_SHARE * len(sample))])[0][:, 0])
+def _is_more_like(colours: Array, own: Array, floor: Array) -> Array:
+    """Whether each colour is distinctly nearer to a covering's sample than to the floor's."""
+
+    def away(sample: Array, share: float) -> Array:
+        sample = sample[:: 1 + len(sample) // MOST_SAMPLES]
+        return np.asarray(KDTree(sample).query(colours, [1 + int(share * len(sample))])[0][:, 0])
+
+    return np.asarray(away(own, OWN_SHARE) + DISTINCT < away(floor, BARE_COLOUR_SHARE))
 
 
 def _joined(mask: Array, seeds: Array) -> Array:
