@@ -74,7 +74,7 @@ def _rugs(home: Home) -> Array:
 def _within(points: Array, boxes: Array, margin_m: float = 0.0) -> Array:
     """Whether each point is in any box of xmin, ymin, xmax and ymax."""
     low, high, points = boxes[:, :2] - margin_m, boxes[:, 2:] + margin_m, points[:, None]
-    return np.asarray(((points > low) & (points < high)).all(axis=2).any(axis=1))
+    return np.asarray(np.any(np.all((points > low) & (points < high), axis=2), axis=1))
 
 
 def _coverage(agent: SeqWalkerAgent, landmark: Landmark, boxes: Array) -> str:

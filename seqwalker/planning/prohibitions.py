@@ -19,8 +19,7 @@ from seqwalker.mapping.zones import MARGIN_M, Zone, called, zone_name
 from seqwalker.navigation.costmap import Costmap
 from seqwalker.navigation.goals import Act, Advance, Goal, Goals, Reach, Turn, Wait
 from seqwalker.navigation.paths import descend
-from seqwalker.navigation.zone_exit import leave_zones
-from seqwalker.perception.needs import Needs
+from seqwalker.planning.skills.keep_out import KeptOutError, leave, require_outline
 from seqwalker.planning.skills.skill import Skill, SkillContext, TaskError
 
 NEARER_M = 0.4
@@ -56,35 +55,6 @@ def run_keeping_prohibitions(skill: Skill, task: Task, context: SkillContext) ->
         _remark(context, f"Did not explore {called(zones)}.")
 
 
-def require_outline(landmark: Landmark) -> None:
-    """Raises `TaskError` for what the map cannot outline, such as a doorway or a corner."""
-    if not landmark.named and (landmark.kind == "opening" or landmark.is_featureless):
-        advice = "name the spot, or draw a zone round it"
-        raise TaskError(Status.NOT_FOUND, f"cannot tell which {landmark.text} to avoid: {advice}")
-
-
-def leave(context: SkillContext) -> Goals[None]:
-    """Leave the zones that the robot is in, if any. Raises `TaskError` if it finds no way."""
-    navigator, needs = context.navigator, context.needs
-    if not (zones := navigator.zones_at(navigator.pose)):
-        return
-    if not needs.floor_plan:  # A motion that goes nowhere, and is followed by a floor plan.
-        context.needs = Needs(floor_plan=True)
-        yield Act(Motion(Action.TURN_BACK, navigator.pose), look=True)
-    if not (yield from leave_zones(navigator)):
-        raise _KeptOutError(f"found no way out of {called(zones)}")
-    context.needs = needs
-    if (note := f"Left {called(zones)}, which it was in.") not in context.notes:
-        context.notes.append(note)
-
-
-class _KeptOutError(TaskError):
-    """A failure whose message names the zone already."""
-
-    def __init__(self, message: str) -> None:
-        super().__init__(Status.BLOCKED, message)
-
-
 def _pursue(goal: Goal, context: SkillContext) -> Goals[bool]:
     match goal:
         case Reach():
@@ -106,7 +76,7 @@ def _reach(goal: Reach, context: SkillContext) -> Goals[bool]:
     while True:
         yield from leave(context)
         if goal.point and (zones := _holding(goal.point, navigator.zones)):
-            raise _KeptOutError(f"the place is in {called(zones)}")
+            raise KeptOutError(f"the place is in {called(zones)}")
         arrived = yield replace(goal, region=region)
         if not navigator.zones_at(navigator.pose):
             return arrived
@@ -126,7 +96,7 @@ def _advance(distance_m: float, context: SkillContext) -> Goals[bool]:
             break
     ahead = navigator.pose.advanced(context.config.robot.forward_m)
     if not arrived and (zones := navigator.zones_at(ahead, 2 * MARGIN_M)):
-        raise _KeptOutError(f"the way ahead leads into {called(zones)}")
+        raise KeptOutError(f"the way ahead leads into {called(zones)}")
     return arrived
 
 
@@ -135,7 +105,7 @@ def _check_step(motion: Motion, context: SkillContext) -> Goals[None]:
     navigator, robot, pose = context.navigator, context.config.robot, context.navigator.pose
     if zones := navigator.zones_at(pose):
         yield from leave(context)
-        raise _KeptOutError(f"the route cannot be followed from inside {called(zones)}")
+        raise KeptOutError(f"the route cannot be followed from inside {called(zones)}")
     if navigator.result.resting_at:  # The last step is still under way.
         pose = navigator.correction.compose(navigator.result.resting_at)
     turn_rad = {Action.TURN_LEFT: robot.turn_rad, Action.TURN_RIGHT: -robot.turn_rad}
@@ -144,7 +114,7 @@ def _check_step(motion: Motion, context: SkillContext) -> Goals[None]:
     else:
         poses = [motion.return_to or pose.turned(turn_rad.get(motion.action, 0.0))]
     if zones := [zone for one in poses for zone in navigator.zones_at(one)]:
-        raise _KeptOutError(f"the route leads into {called(zones)}")
+        raise KeptOutError(f"the route leads into {called(zones)}")
 
 
 def _refuse_a_zone_by_name(task: Task, context: SkillContext) -> None:
@@ -155,20 +125,20 @@ def _refuse_a_zone_by_name(task: Task, context: SkillContext) -> None:
     own = [zone for zone in zones if zone.name == zone_name(str(landmark))]
     places = _places(landmark, context, context.config.lookup.trusted)
     if own and all(landmark.kind == "room" and _holding(point, zones) for point in places):
-        raise _KeptOutError(f"the {landmark.text} is {called(own)}")
+        raise KeptOutError(f"the {landmark.text} is {called(own)}")
 
 
 def _with_blame(error: TaskError, task: Task, context: SkillContext) -> TaskError:
     """Name the zones in the way or, where the map does not show which, all that were kept."""
     outcome, zones = error.outcome, context.navigator.zones
-    is_explained = isinstance(error, _KeptOutError) or not zones
+    is_explained = isinstance(error, KeptOutError) or not zones
     if is_explained or outcome.status not in (Status.BLOCKED, Status.NOT_FOUND):
         return error
     points = [task.pose.xy] if task.pose else [task.point] if task.point else []
     points += [context.start.xy] * (task.verb is Verb.RETURN)
     points += _places(task.landmark, context, context.config.lookup.enough)[:1]
     if points and (reason := _reason(points[0], context)):
-        return _KeptOutError(f"{outcome.message}: it {reason}")
+        return KeptOutError(f"{outcome.message}: it {reason}")
     if task.verb in (Verb.MOVE, Verb.TURN, Verb.AVOID, Verb.ALLOW):
         return error
     return TaskError(outcome.status, f"{outcome.message}, keeping out of {called(zones)}")
@@ -180,15 +150,16 @@ def _check_arrival(task: Task, context: SkillContext) -> None:
     if task.verb not in VISITS or not (place and landmark and zones):
         return
     is_room, points = landmark.kind == "room", place.points[:, :2]
-    if is_room and np.any([zone.gaps_m(points) < 0 for zone in zones], axis=0).mean() < 0.5:
-        # The zone is only of something in the room, such as its rug.
-        points = points[[not _holding(point, zones) for point in points]]
     away_m = np.linalg.norm(points - context.navigator.pose.xy, axis=1)
-    x, y = points[away_m.argmin() if is_room and len(points) < len(place.points) else 0]
+    inside = _are_inside(points, zones)
+    # A zone on the lesser part of a room, such as its rug, leaves the rest to arrive in.
+    is_open_room = is_room and inside.mean() < 0.5
+    nearest_open = np.where(inside, np.inf, away_m).argmin()
+    x, y = points[nearest_open if is_open_room else inside.argmax() if is_room else 0]
     if not (reason := _reason((x, y), context)):
         return
     if is_room or place.named or away_m.min() > context.config.grounded.pass_m:
-        raise _KeptOutError(f"the {landmark.text} {reason}")
+        raise KeptOutError(f"the {landmark.text} {reason}")
     _remark(context, f"The {landmark.text} {reason}: the robot stopped outside.")
 
 
@@ -216,22 +187,23 @@ def _account(task: Task, context: SkillContext) -> tuple[str, bool]:
     navigator, sentences, is_kept = context.navigator, [], True
     for landmark in task.avoid:
         zones = [one for one in navigator.zones if one.name == zone_name(str(landmark))]
-        if _has_entered(navigator.trails[landmark], zones, context):
+        if _has_entered(navigator.trails[landmark], zones):
             sentences.append(f"By the map, it entered the {landmark} before it had recognised it.")
-            navigator.trails[landmark], is_kept = [navigator.pose], False
+            is_kept = False
         elif context.later and landmark in context.later[0].avoid:
             continue
         elif zones:
             sentences.append(f"Kept clear of the {landmark}, as far as the map shows it.")
         else:
             sentences.append(f"Saw no {landmark} on the way, so had none to keep clear of.")
+        navigator.trails[landmark] = [navigator.pose]
     return " ".join(sentences), is_kept
 
 
-def _has_entered(trail: list[Pose], zones: list[Zone], context: SkillContext) -> bool:
+def _has_entered(trail: list[Pose], zones: list[Zone]) -> bool:
     """To begin in a zone, and leave it, is not to enter it."""
-    inside = (any(zone.holds(pose.xy) for zone in zones) for pose in trail)
-    return any(dropwhile(bool, inside))
+    points = np.array([pose.xy for pose in trail])
+    return bool(zones) and any(dropwhile(bool, _are_inside(points, zones)))
 
 
 def _remark(context: SkillContext, remark: str, is_sure: bool = True) -> None:
@@ -245,5 +217,9 @@ def _places(landmark: Landmark | None, context: SkillContext, least: float) -> l
     return [place.xy for place in matches.places if place.score >= least] if matches else []
 
 
-def _holding(point: Array | Point, zones: Sequence[Zone]) -> list[Zone]:
+def _are_inside(points: Array, zones: Sequence[Zone]) -> Array:
+    return np.asarray(np.any([zone.gaps_m(points) < 0 for zone in zones], axis=0))
+
+
+def _holding(point: Point, zones: Sequence[Zone]) -> list[Zone]:
     return [zone for zone in zones if zone.holds(point)]

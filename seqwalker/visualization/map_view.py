@@ -11,6 +11,7 @@ from PIL import Image, ImageDraw, ImageFont
 from seqwalker.geometry import Point, Pose
 from seqwalker.mapping.scene_map import SceneMap
 from seqwalker.mapping.snapshot import Place
+from seqwalker.mapping.zones import Zone
 
 MIN_VIEW_M = 9.0
 MIN_NAMED_CELLS = 10
@@ -29,11 +30,18 @@ LABEL_COLOURS = np.array(
 class MapView:
     """A top-down `image` of a floor's map, on which to draw names, places and the robot.
 
-    It is square, covers all that is known and any points in `also`, and shows the keep-out zones.
+    It is square, covers all that is known and any points in `also`, and shows the map's keep-out
+    zones, or `zones` in their place.
     """
 
     def __init__(
-        self, scene_map: SceneMap, side: int, *, labelled: bool, also: Sequence[Point] = ()
+        self,
+        scene_map: SceneMap,
+        side: int,
+        *,
+        labelled: bool,
+        also: Sequence[Point] = (),
+        zones: Sequence[Zone] = (),
     ) -> None:
         self._map = scene_map
         known = np.argwhere(scene_map.occupancy)[:, ::-1]
@@ -53,9 +61,9 @@ class MapView:
         self._draw = ImageDraw.Draw(self.image, "RGBA")
         self._font = ImageFont.load_default(side // 40)
         self._written: list[tuple[float, float, float, float]] = []
-        for zone in scene_map.zones:
+        for zone in (zones := zones or scene_map.zones):
             self._draw.polygon(self._pixels(zone.corners), (*ZONE, ZONE_OPACITY), ZONE, 2)
-        for zone in scene_map.zones:
+        for zone in zones:
             self._write(f"keep out: {zone.name}", zone.middle, INK)
 
     def draw_grid(self) -> None:

@@ -10,6 +10,7 @@ from PIL import Image, ImageDraw, ImageFont
 from seqwalker.actions import Mode
 from seqwalker.geometry import Array, Point, Pose
 from seqwalker.mapping.scene_map import SceneMap
+from seqwalker.mapping.zones import Zone
 from seqwalker.record import StepRecord
 from seqwalker.visualization.map_view import INK, MARK, PAPER, MapView
 
@@ -37,14 +38,17 @@ class Painter:
         self._path: list[Point] = []
         self._font = ImageFont.load_default(17)
 
-    def paint(self, rgb: Array, scene_map: SceneMap, step: StepRecord) -> Array:
+    def paint(
+        self, rgb: Array, scene_map: SceneMap, step: StepRecord, zones: Sequence[Zone] = ()
+    ) -> Array:
+        """`zones` are all those in force, where an instruction adds to the map's own."""
         pose = Pose(step.pose[0], step.pose[1], np.radians(step.pose[2]))
         self._path.append(pose.xy)
         canvas = Image.new("RGB", SIZE, PAPER)
         scale = PANEL / max(rgb.shape[:2])
         camera = Image.fromarray(cv2.resize(rgb, None, fx=scale, fy=scale))
         canvas.paste(camera, ((PANEL - camera.width) // 2, (PANEL - camera.height) // 2))
-        view = MapView(scene_map, PANEL, labelled=True, also=self._path)
+        view = MapView(scene_map, PANEL, labelled=True, also=self._path, zones=zones)
         view.write_names(self._labels)
         view.draw_robot(self._path, pose)
         canvas.paste(view.image, (PANEL, 0))

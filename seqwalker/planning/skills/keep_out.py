@@ -1,18 +1,18 @@
-"""The skill that makes and lifts lasting keep-out zones."""
+"""The skill that makes and lifts lasting keep-out zones, and the way any task leaves one."""
 
 import math
 from dataclasses import replace
 
 import numpy as np
 
-from seqwalker.actions import Status
+from seqwalker.actions import Action, Motion, Status
 from seqwalker.language.nouns import formal
 from seqwalker.language.tasks import Landmark, Task, Verb
 from seqwalker.mapping.outlines import THIS_ROOM
 from seqwalker.mapping.zones import Zone, called, zone_name
-from seqwalker.navigation.goals import Goals, Look, Turn, Wait
+from seqwalker.navigation.goals import Act, Goals, Look, Turn, Wait
+from seqwalker.navigation.zone_exit import leave_zones
 from seqwalker.perception.needs import Needs
-from seqwalker.planning.prohibitions import leave, require_outline
 from seqwalker.planning.skills.object_search import ObjectSearch
 from seqwalker.planning.skills.skill import Finding, Skill, SkillContext, TaskError
 
@@ -34,6 +34,35 @@ class KeepOut(Skill):
 
     def run(self, task: Task, context: SkillContext) -> Goals[None]:
         return (_allow if task.verb is Verb.ALLOW else _avoid)(task.landmark, context)
+
+
+def require_outline(landmark: Landmark) -> None:
+    """Raises `TaskError` for what the map cannot outline, such as a doorway or a corner."""
+    if not landmark.named and (landmark.kind == "opening" or landmark.is_featureless):
+        advice = "name the spot, or draw a zone round it"
+        raise TaskError(Status.NOT_FOUND, f"cannot tell which {landmark.text} to avoid: {advice}")
+
+
+def leave(context: SkillContext) -> Goals[None]:
+    """Leave the zones that the robot is in, if any. Raises `TaskError` if it finds no way."""
+    navigator, needs = context.navigator, context.needs
+    if not (zones := navigator.zones_at(navigator.pose)):
+        return
+    if not needs.floor_plan:  # A motion that goes nowhere, and is followed by a floor plan.
+        context.needs = Needs(floor_plan=True)
+        yield Act(Motion(Action.TURN_BACK, navigator.pose), look=True)
+    if not (yield from leave_zones(navigator)):
+        raise KeptOutError(f"found no way out of {called(zones)}")
+    context.needs = needs
+    if (note := f"Left {called(zones)}, which it was in.") not in context.notes:
+        context.notes.append(note)
+
+
+class KeptOutError(TaskError):
+    """A failure whose message names the zone already."""
+
+    def __init__(self, message: str) -> None:
+        super().__init__(Status.BLOCKED, message)
 
 
 def _avoid(landmark: Landmark | None, context: SkillContext) -> Goals[None]:

@@ -13,6 +13,7 @@ from std_msgs.msg import Header
 
 from seqwalker.actions import Action
 from seqwalker.geometry import Array
+from seqwalker.mapping.mapper import Mapper
 from seqwalker.mapping.scene_map import SceneMap
 from seqwalker.visualization.map_view import LABEL_COLOURS
 from seqwalker.visualization.picture import Painter
@@ -33,8 +34,8 @@ POINT_FIELDS = {
 class MapPublisher:
     """Publishes the map, the path driven so far, and a picture of each step."""
 
-    def __init__(self, node: StageNode, frame_id: str, scene_map: Callable[[], SceneMap]) -> None:
-        self._node, self._frame_id, self._scene_map = node, frame_id, scene_map
+    def __init__(self, node: StageNode, frame_id: str, mapper: Callable[[], Mapper]) -> None:
+        self._node, self._frame_id, self._mapper = node, frame_id, mapper
         self._grids = node.create_publisher(OccupancyGrid, "map", qos.LATEST)
         self._clouds = node.create_publisher(PointCloud2, "semantic_map", qos.LATEST)
         self._paths = node.create_publisher(Path, "path", qos.LATEST)
@@ -54,7 +55,7 @@ class MapPublisher:
         self._map_changed = True
 
     def show_map(self) -> None:
-        scene_map, self._map_changed = self._scene_map(), False
+        scene_map, self._map_changed = self._mapper().map, False
         if scene_map.votes.size:
             self._grids.publish(_grid(scene_map, self._header()))
             self._clouds.publish(_cloud(scene_map, self._header()))
@@ -85,8 +86,8 @@ class MapPublisher:
         if step.action == Action.STOP:
             self._show_changes()
         # An empty map may have been loaded since the step was mapped.
-        if self._pictures.get_subscription_count() and self._scene_map().votes.size:
-            picture = self._painter.paint(rgb, self._scene_map(), convert.step_record(step))
+        if self._pictures.get_subscription_count() and (mapper := self._mapper()).map.votes.size:
+            picture = self._painter.paint(rgb, mapper.map, convert.step_record(step), mapper.zones)
             self._pictures.publish(convert.image_to_msg(picture, "rgb8", header))
 
     def _header(self) -> Header:

@@ -58,7 +58,7 @@ class MappingNode(StageNode):
     def connect(self) -> None:
         self._answers = self.create_publisher(msg.MapSnapshot, "map_snapshot", qos.LATEST)
         self._names = self.create_publisher(msg.PlaceNames, "place_names", qos.LATEST)
-        self._publisher = MapPublisher(self, self._store.frame, lambda: self._mapper.map)
+        self._publisher = MapPublisher(self, self._store.frame, lambda: self._mapper)
         self._zones = ZonePublisher(self, self._store.frame)
         self._find = FindService(self, lambda: self._mapper.home)
         take = self.while_active(self._take)
