@@ -78,7 +78,7 @@ def test_where_is_answered_from_the_map_with_its_time_and_a_boxed_photo(agent):
     simulator.reset(START.turned(math.pi))
     record = do(agent, simulator, ask("where", "where is the sofa", SOFA))
     (result,) = record.results
-    assert result.answer.startswith("I saw the sofa 2 hours ago in the living room")
+    assert result.answer.startswith("I saw the sofa 2 hours ago in what looks like the living")
     assert math.dist(result.position[:2], SOFA_XY) < 1.3 and is_boxed(result.jpeg)
     assert record.status is Status.SUCCEEDED and result.answer in record.message
     assert {step.action for step in record.steps} == {Action.STOP}

@@ -176,9 +176,9 @@ def _preposition(at: Landmark | None) -> str:
 
 
 def _where(context: SkillContext, place: Place, at: Landmark | None) -> str:
-    (x, y), name = place.xy, at.text if at else place.room
-    away_m = math.dist(place.xy, context.navigator.pose.xy)
-    room = f" {_preposition(at)} the {name}," if name else ""
+    (x, y), away_m = place.xy, math.dist(place.xy, context.navigator.pose.xy)
+    room = f" in what looks like the {place.room}," * bool(place.room)
+    room = f" {_preposition(at)} the {at.text}," if at else room
     return f"{room} {away_m:.1f} m from here, at x={x:.1f} y={y:.1f}"
 
 
