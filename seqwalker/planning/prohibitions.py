@@ -123,8 +123,11 @@ def _refuse_a_zone_by_name(task: Task, context: SkillContext) -> None:
     if task.verb not in VISITS or task.otherwise or task.each or not landmark:
         return
     own = [zone for zone in zones if zone.name == zone_name(str(landmark))]
-    places = _places(landmark, context, context.config.lookup.trusted)
-    if own and all(landmark.kind == "room" and _holding(point, zones) for point in places):
+    lookup = context.config.lookup
+    places = _places(landmark, context, lookup.trusted)
+    if landmark.kind == "room":  # The middle of one of its areas may lie in its wall.
+        places = [at for at in places if all(zone.gaps_m(at) > lookup.area_m for zone in zones)]
+    if own and not places:
         raise KeptOutError(f"the {landmark.text} is {called(own)}")
 
 

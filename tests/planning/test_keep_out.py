@@ -49,6 +49,7 @@ def enters(record, left, bottom, right, top):
     return any(left < x < right and bottom < y < top for x, y, _ in (s.pose for s in record.steps))
 
 
+@pytest.mark.slow
 def test_a_thing_gets_a_lasting_zone_until_it_is_allowed(agent):
     pose, sofa = facing_the_sofa()
     simulator, home = placed("house:0", pose), agent.mapper.home
