@@ -52,13 +52,15 @@ class Pursuit:
 
     def meet(self, goal: Goal) -> Motions[bool]:
         navigator = self._navigator
-        began, began_rad, motions = navigator.pose, navigator.turned_rad, navigator.pursue(goal)
+        began = left_at = navigator.pose
+        turned_rad, motions = 0.0, navigator.pursue(goal)
         while self._rested_s is None:
             try:
                 motion = next(motions)
             except StopIteration as end:
                 return bool(end.value)
-            left_at, turned_rad = navigator.pose, navigator.turned_rad - began_rad
+            turned_rad += wrap(navigator.pose.yaw_rad - left_at.yaw_rad)
+            left_at = navigator.pose
             yield motion
             navigator.elapsed_s += motion.rest_s if self._rested_s is None else self._rested_s
         rested_s, needs, self._rested_s = self._rested_s, self._needs, None

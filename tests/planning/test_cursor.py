@@ -170,6 +170,13 @@ def test_it_goes_on_from_where_it_was_paused_though_it_was_sent_elsewhere(steps)
     assert robot.pose.xy == pytest.approx((0, 0), abs=0.25)
 
 
+def test_a_turn_that_opens_an_instruction_is_not_overdone():
+    robot = Robot(LEFT)
+    robot.run(3)
+    robot.executor.resume(robot.executor.pause())
+    assert robot.run().results[0].pose.yaw_rad == pytest.approx(math.pi / 2)
+
+
 def test_only_what_is_left_of_a_wait_is_waited():
     robot = Robot(wait(300))
     for rested_s in 100, 150:
