@@ -66,7 +66,7 @@ def simulate(
                 exit_if_asked()
                 report(number, step.line, step.mode.value, step.action.value)
                 if video:
-                    film.add(painter.paint(frame.rgb, agent.mapper.map, step))
+                    film.add(painter.paint(frame.rgb, agent.mapper.map, step, agent.mapper.zones))
 
             try:
                 record = drive(agent, simulator, instruction, watch, begun=parsed)
