@@ -136,7 +136,8 @@ class Inquiry:
             best = max(best, seen.score if seen else -math.inf)
             looked_from.append(context.navigator.pose.xy)
             is_vacated, now = changes.is_vacated(known.points), self._now_at(known)
-            if now and self._shows(seen, now, strictly=is_vacated):
+            is_plain = seen and seen.score >= self._lookup.trusted
+            if now and self._shows(seen, now, afresh=True) and (is_plain or not is_vacated):
                 return Evidence(True, photo(context, seen), now)
             if is_vacated:
                 break
@@ -168,7 +169,7 @@ class Inquiry:
             looked_at.append(place.xy)
             yield from self._go_to_see(place, [])
             seen, now = (yield from look_at(context, subject, place)), self._now_at(place)
-            if now and self._shows(seen, now) and self._misfit(now) <= FITS:
+            if now and self._shows(seen, now, afresh=afresh) and self._misfit(now) <= FITS:
                 return Evidence(True, photo(context, seen), now)
             is_stale = afresh and not (seen and seen.score >= self._lookup.faint)
             if now and now.score >= self._maybe and self._misfit(now) < MISFITS and not is_stale:
@@ -195,15 +196,19 @@ class Inquiry:
         jpeg = jpeg or (yield from self._picture())
         return Evidence(None if doubt else False, jpeg, doubt=doubt)
 
-    def _shows(self, seen: Sighting | None, now: Place, *, strictly: bool = False) -> bool:
+    def _shows(self, seen: Sighting | None, now: Place, *, afresh: bool) -> bool:
         """Whether a fresh view bears a place out. Furniture that overflows the view scores low."""
         lookup = self._lookup
-        least = lookup.faint if self._subject.is_bulky and not strictly else lookup.trusted
+        least = lookup.enough if afresh else lookup.faint
+        least = least if self._subject.is_bulky else lookup.trusted
         return seen is not None and seen.score >= least and now.score >= self._yes
 
     def _go_to_see(self, place: Place, not_from: list[Point]) -> Goals[bool]:
-        search = ObjectSearch(self._context, self._subject, verify=True)
-        return search.view(place, VIEW_M if self._subject.is_bulky else SMALL_VIEW_M, not_from)
+        """From well back if there is room, since the camera misses what is at the robot's feet."""
+        view = ObjectSearch(self._context, self._subject, verify=True).view
+        reach_m = VIEW_M if self._subject.is_bulky else SMALL_VIEW_M
+        is_well_back = yield from view(place, reach_m, [*not_from, place.xy])
+        return is_well_back or (yield from view(place, reach_m, not_from))
 
     def _now_at(self, place: Place) -> Place | None:
         places = self._context.matches[self._subject].places
