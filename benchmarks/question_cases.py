@@ -4,6 +4,7 @@ Their things are drawn at random from a split's words in `home_things.yaml`.
 """
 
 import math
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
@@ -45,11 +46,14 @@ class QuestionCase:
     """Since the map was made."""
 
     def mark(self, result: TaskResult) -> Mark:
-        """A yes must also give a right position. A run that gave no sure answer is `unsure`."""
+        """A yes must also give a right position. A run that gave no sure answer is `unsure`.
+
+        A count is always given as an estimate, and is right if it is exact.
+        """
+        if estimate := re.search(r"I count about (\d+)", result.answer):
+            return "right" if int(estimate[1]) == len(self.boxes) else "wrong"
         if result.status is not TaskStatus.DONE or not result.answer:
             return "unsure"
-        if self.kind == "count":
-            return "right" if f"I count {len(self.boxes)}" in result.answer.split(":") else "wrong"
         if not result.position:
             return "wrong" if self.boxes else "right"
         is_placed = any(_apart_m(result.position, box) <= PLACED_M for box in self.boxes)
@@ -69,7 +73,7 @@ def questions(home: Home, split: str) -> Iterator[QuestionCase]:
 
     def within(word: str, room: str, reach_m: float) -> list[Box]:
         area = np.reshape(rooms[room], (2, 2))
-        return [box for box in boxes[word] if _apart_m(sum(box) / 2, area) <= reach_m]
+        return [box for box in boxes[word] if _apart_m(np.mean(box, axis=0), area) <= reach_m]
 
     *sought, present = rng.sample(sorted(large), 4)
     for word in sought:

@@ -152,6 +152,14 @@ def test_a_photo_is_of_the_view_and_a_recap_names_what_was_seen(agent):
     assert "sofa" in recap.answer and recap.jpeg
 
 
+@pytest.mark.slow
+def test_a_count_is_given_as_an_estimate(agent):
+    agent.mapper.map.names["den"], den = START.position, Landmark("den", named=True)
+    how_many = ask("count", "how many sofas are in the den", replace(SOFA, near=(den,)))
+    result = do(agent, house(), Task(Verb.GO_TO, 0, den), how_many).results[1]
+    assert result.answer.endswith("I count about 1.") and result.status is TaskStatus.UNSURE
+
+
 def test_with_no_model_an_open_question_is_not_guessed(agent):
     then = Task(Verb.TURN, 0, turn_deg=15, only_if=False)
     record = do(agent, house(), Task(Verb.ASK, 0, question=DOOR_IS_OPEN), then)

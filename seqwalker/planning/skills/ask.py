@@ -1,17 +1,15 @@
 """The skill that answers questions, each with a sentence and a picture."""
 
 import math
-from collections import Counter
 from dataclasses import replace
 
 import numpy as np
 
 from seqwalker.language.tasks import Landmark, Question, Task, Verb
-from seqwalker.mapping.finder import MAX_PLACES
 from seqwalker.mapping.scene_map import FREE
 from seqwalker.mapping.snapshot import Place
 from seqwalker.navigation.goals import Goals, Look, Turn
-from seqwalker.planning.skills.counting import count_boxes, one_of_each
+from seqwalker.planning.skills.counting import count_boxes, count_groups
 from seqwalker.planning.skills.inquiry import MISFITS, Evidence, Inquiry
 from seqwalker.planning.skills.looking import ROUND_RAD, ask_about_view
 from seqwalker.planning.skills.skill import Finding, Skill, SkillContext
@@ -96,7 +94,7 @@ def _inquire(context: SkillContext, question: Question, subject: Landmark) -> Go
         return Finding(place, evidence.jpeg, answer=answer, is_sure=False)
     finding = Finding(place, evidence.jpeg, verdict=True)
     if question.kind == "count":
-        return (yield from _count(context, inquiry, subject, at, finding))
+        return (yield from _count(context, inquiry, at, finding))
     name, where = _name(subject), _where(context, place, at)
     if place.named:
         answer = f"I was shown {name}{where}."
@@ -108,26 +106,18 @@ def _inquire(context: SkillContext, question: Question, subject: Landmark) -> Go
 
 
 def _count(
-    context: SkillContext, inquiry: Inquiry, subject: Landmark, at: Landmark | None, first: Finding
+    context: SkillContext, inquiry: Inquiry, at: Landmark | None, first: Finding
 ) -> Goals[Finding]:
-    """A count is sure if the map and the detector agree, and nothing else looks like the thing."""
-    lookup = context.config.lookup
+    """Only ever an estimate: one look-alike, or one thing that is missed, puts a count out."""
     while not at and (frontier := context.explorer.frontier()):
         yield from context.explorer.look_into(frontier)
     yield from inquiry.look_through_views(all_of_them=True)
     assert first.place
-    sure = one_of_each([first.place, *inquiry.places(lookup.sure)])
-    possible = [first.place, *inquiry.places(lookup.enough, MISFITS)]
-    sightings = [one for one in context.snapshot.sightings if one.score >= lookup.enough]
-    most = max(len(sure), len(one_of_each(possible)), count_boxes(sightings, possible))
-    is_cut_short = len(inquiry.places(lookup.enough, math.inf)) >= MAX_PLACES
-    if most > len(sure) or is_cut_short or subject.is_loose or subject.kind == "room":
-        perhaps = f"perhaps {most}" if most > len(sure) else "perhaps more"
-        answer = f"I cannot tell exactly: I have seen {len(sure)}, and {perhaps}."
-        return replace(first, answer=answer, is_sure=False)
-    rooms = Counter(at.text if at else one.room for one in sure)
-    spread = ", ".join(f"{n} {_preposition(at)} the {room}" for room, n in rooms.items())
-    return replace(first, answer=f"I count {len(sure)}: {spread}.")
+    least = context.config.lookup.enough
+    places = [first.place, *inquiry.places(least, MISFITS)]
+    sightings = [one for one in context.snapshot.sightings if one.score >= least]
+    count = max(count_groups(places), count_boxes(sightings, places))
+    return replace(first, answer=f"I cannot tell exactly: I count about {count}.", is_sure=False)
 
 
 def _has_a_look(subject: Landmark) -> bool:

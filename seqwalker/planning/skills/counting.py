@@ -14,11 +14,10 @@ APART = 0.6
 """Two boxes hold two things if their middles are this share of the larger's size apart."""
 
 
-def one_of_each(places: Sequence[Place]) -> list[Place]:
-    """The first of each group that touches: a bed is larger than a place."""
+def count_groups(places: Sequence[Place]) -> int:
+    """Places within reach of each other count as one, since a bed is larger than a place."""
     gaps_m = [[cdist(a.points[:, :2], b.points[:, :2]).min() for b in places] for a in places]
-    _, groups = connected_components(np.less(gaps_m, THING_M))
-    return [places[n] for n in np.unique(groups, return_index=True)[1]]
+    return int(connected_components(np.less(gaps_m, THING_M))[0])
 
 
 def count_boxes(sightings: Sequence[Sighting], places: Sequence[Place]) -> int:
