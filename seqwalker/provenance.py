@@ -37,6 +37,7 @@ def provenance(config: Config | None) -> Provenance:
         names.append(perception.segmenter)
     if config.agent == "grounded":
         names.append(perception.detector)
+        names += filter(None, [config.answers.model, config.language.model])
     else:
         names.append(perception.language_model)
         policy["policy"] = _local_revision(config.planner.checkpoint or SHIPPED)
