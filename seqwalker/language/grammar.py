@@ -1,8 +1,11 @@
-"""The parser's lexicon of verbs, grouped by what they ask for, function words and numbers."""
+"""The lexicon of verbs, grouped by what they ask for, function words and numbers."""
 
 from text_to_num import text2num
 
-from seqwalker.language.cursor import words
+
+def words(text: str) -> frozenset[str]:
+    return frozenset(text.split())
+
 
 MOTION = words(
     """go walk head move proceed continue travel drive roll come run hurry get make keep step carry
@@ -68,8 +71,6 @@ CHAT = words(
     forgive bless damn"""
 )
 """Verbs that open small talk."""
-ACTIVITIES = words("sleep nap cook eat dine wash work study read relax exercise bathe lie sit")
-"""What a place may be for, so that "go to sleep" has somewhere to go."""
 CARDINALS = words(
     """one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen
     sixteen seventeen eighteen nineteen twenty thirty forty fifty sixty seventy eighty ninety

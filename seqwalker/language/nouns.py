@@ -1,7 +1,7 @@
 """The parser's lexicon of nouns and adjectives. Landmarks may also use words outside it."""
 
 from seqwalker.language import grammar, household
-from seqwalker.language.cursor import words
+from seqwalker.language.grammar import words
 
 ROOMS = words(
     """room kitchen kitchenette bedroom bathroom restroom washroom office study den lounge hall
@@ -82,6 +82,11 @@ INFORMAL = {
     "fridge": "refrigerator",
     "icebox": "refrigerator",
     "night stand": "nightstand",
+    "bed room": "bedroom",
+    "door way": "doorway",
+    "entry way": "entryway",
+    "hall way": "hallway",
+    "stair case": "staircase",
     "bin": "trash can",
     "hob": "stove",
     "cooker": "stove",
@@ -106,6 +111,8 @@ def is_known(word: str) -> bool:
 def formal(text: str) -> str:
     """Replace an informal noun: a "grey bin" is a trash can, but a "toy bin" is not."""
     *before, last = text.split()
+    if before and (compound := INFORMAL.get(f"{before[-1]} {last}")):
+        return " ".join([*before[:-1], compound])
     if last in INFORMAL and last not in ("tv", *ROOMS) and set(before) <= ADJECTIVES | ROOMS:
         return " ".join([*before, INFORMAL[last]])
     return INFORMAL.get(text, text)

@@ -29,8 +29,9 @@ _MARKER = re.compile(
     rf"|\d{{1,3}} (?:- |(?={_VERB}))) ?",
     re.I,
 )
-_COMMAND = re.compile(rf"(?:{_SEQUENCE}|{_VERB})\b", re.I)
-_RUN_ON = re.compile(rf"(?<= ){_COMMAND.pattern}", re.I)
+RUN_ON_COMMAND = re.compile(rf"(?:{_SEQUENCE}|{_VERB})\b", re.I)
+"""Text with no punctuation is cut before these words, whether or not a clause begins there."""
+_RUN_ON = re.compile(rf"(?<= ){RUN_ON_COMMAND.pattern}", re.I)
 _LEADS_ON = re.compile(
     r"\b(?:and|or|then|to|(?-i:a)|an|the|that|you|not|don['’]t|please|your|go|come|will|should|can"
     r"|now|first|next|finally|afterwards|slowly|quickly|carefully|immediately|slightly"
@@ -75,11 +76,11 @@ def _items(text: str) -> list[str]:
 
 def _wraps(before: str, line: str) -> bool:
     """Whether a line break falls where no sentence could end."""
-    if not before or _MARKER.match(line) or (line[:1].isupper() and _COMMAND.match(line)):
+    if not before or _MARKER.match(line) or (line[:1].isupper() and RUN_ON_COMMAND.match(line)):
         return False
     mid_sentence = before[0].isupper() and before[-1].isalpha() and before.count(" ") >= 2
     is_item = " " not in line and line[-1:].isalpha()
-    goes_on = mid_sentence and line[:1].islower() and not (is_item or _COMMAND.match(line))
+    goes_on = mid_sentence and line[:1].islower() and not (is_item or RUN_ON_COMMAND.match(line))
     return bool(goes_on or _LEADS_ON.search(before[-20:]) or _FOLLOWS_ON.match(line))
 
 
@@ -110,7 +111,7 @@ def _mask(match: re.Match[str]) -> str:
     """Hide an abbreviation's stops, but for a last one that also ends the sentence."""
     masked = match[0].replace(".", "_")
     after = match.string[match.end() : match.end() + 20].lstrip()
-    opens = after[:1].isupper() or _COMMAND.match(after)
+    opens = after[:1].isupper() or RUN_ON_COMMAND.match(after)
     if match["initials"] and match[0].lower() not in ("e.g.", "i.e.") and opens:
         return f"{masked[:-1]}."
     return masked

@@ -9,7 +9,7 @@ from rapidfuzz.distance import OSA
 from spellchecker import SpellChecker
 
 from seqwalker.language import grammar, household, nouns
-from seqwalker.language.cursor import words
+from seqwalker.language.grammar import words
 
 _PLURALS = {re.sub("([cs]h|x)$", r"\1e", noun) + "s" for noun in nouns.KNOWN if noun[-1] != "s"}
 _TARGETS = (
@@ -23,7 +23,6 @@ _TARGETS = (
     | words("metres meters metre degrees feet second third other going walking turning started")
 )
 """Only these are ever put in, so that a rare word or a name has little to be mistaken for."""
-_LISTED = _TARGETS | grammar.VERBS | nouns.PARTS | nouns.LOOSE
 _LONG_LETTERS = 8
 """From this length two slips still leave one clear reading."""
 
@@ -36,28 +35,6 @@ def _english() -> dict[str, int]:
 
 def is_english(word: str) -> bool:
     return word in _TARGETS or word in _english()
-
-
-def is_unlisted_verb(word: str) -> bool:
-    """Whether it may be a verb, and is on no list as that or as anything else."""
-    return not nouns.is_in(word, _LISTED) and _may_be_verb(word)
-
-
-def _may_be_verb(word: str) -> bool:
-    """Whether it has a form in -ing, as "chill" has and "etagere" has not."""
-    stems = (word, word.removesuffix("e"), word + word[-1:])
-    return any(f"{stem}ing" in _english() for stem in stems)
-
-
-def is_finite_verb(word: str) -> bool:
-    """Whether it may be a verb in -s or -ed, as in "the pipe leaks" and "Tom spilled it"."""
-    stems = {word.removesuffix(ending) for ending in ("s", "es", "d", "ed")} - {word}
-    return not nouns.is_in(word, nouns.KNOWN | nouns.LOOSE) and any(map(_may_be_verb, stems))
-
-
-def has_plural(word: str) -> bool:
-    """Whether the word has a plural, as common nouns have and most names have not."""
-    return any(map(is_english, (f"{word}s", f"{word}es"))) or word.endswith("s")
 
 
 @lru_cache(maxsize=4096)

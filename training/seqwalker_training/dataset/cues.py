@@ -6,8 +6,9 @@ from dataclasses import dataclass, field
 from typing import Literal
 
 from seqwalker.language import grammar, nouns
-from seqwalker.language.cursor import Cursor, words
+from seqwalker.language.grammar import words
 from seqwalker_training.dataset import directions
+from seqwalker_training.dataset.cursor import Cursor
 
 _OPENS_A_NAME = grammar.DETERMINERS | grammar.PREPOSITIONS
 _OPENS_A_COMMAND = words(". ; and then to")

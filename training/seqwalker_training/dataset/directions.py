@@ -1,7 +1,8 @@
 """Recognise the direction words in an instruction, and give synonyms one name."""
 
 from seqwalker.language import grammar, nouns
-from seqwalker.language.cursor import Cursor, one_of, words
+from seqwalker.language.grammar import words
+from seqwalker_training.dataset.cursor import Cursor, one_of
 
 _MOVES = grammar.MOTION | grammar.TURNING
 _MOVE = one_of(frozenset(form for form, verb in grammar.BASE_FORM.items() if verb in _MOVES))

@@ -4,10 +4,6 @@ import re
 from functools import cache
 
 
-def words(text: str) -> frozenset[str]:
-    return frozenset(text.split())
-
-
 def one_of(choices: frozenset[str]) -> str:
     """A regular expression that matches any of the words."""
     return f"(?:{'|'.join(sorted(choices))})"
@@ -19,7 +15,7 @@ def _whole_words(pattern: str) -> re.Pattern[str]:
 
 
 class Cursor:
-    """The parser's scanner: it matches and consumes whole words by regular expression."""
+    """Matches and consumes whole words by regular expression."""
 
     def __init__(self, text: str) -> None:
         self.text = text
