@@ -1,0 +1,1 @@
+"""The recipe for the embedded parser: a grammar of labelled commands, and a training loop."""
