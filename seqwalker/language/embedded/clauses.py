@@ -61,6 +61,8 @@ class Clause:
     lead: frozenset[str] = frozenset()
     """The marks and conjunctions before it."""
     only_if: bool | None = None
+    p_cannot: float = 0.0
+    """The probability that it asks for more than driving and looking."""
 
     @cached_property
     def text(self) -> str:
@@ -114,6 +116,7 @@ def read_clauses(words: Sequence[Word]) -> list[Clause]:
             list(words[start:end]),
             float(min(act[_ORDERS].sum() if _ORDERS[act.argmax()] else act.max(), link.max())),
             lead=lead,
+            p_cannot=float(act[list(Act).index(Act.CANNOT)]),
         )
         cuts = [start, *(at for at in range(start + 1, end) if not goes_on[at]), end]
         for a, b in pairwise(cuts):

@@ -26,6 +26,9 @@ _CUES = {
 }
 _ONWARD = "forward", "forwards", "straight", "ahead"
 _HANDLES = grammar.HANDLING | {"move", "take", "get", "carry"}
+MAY_HANDLE = 0.1
+"""The tagger gives verbs of going and looking far less than this for `Act.CANNOT`."""
+_MAKES = re.compile(r"\b(?:make|cook|prepare|bake|brew|buy|order) (?:me |us )?(?:an?|some) ")
 
 
 def mend(clauses: list[Clause]) -> None:
@@ -60,8 +63,15 @@ def mend(clauses: list[Clause]) -> None:
             if f"where {span.text}" in clause.text and span.words[-1].text in nouns.CREATURES:
                 span.role = Role.IDLE
         has_load = clause.with_role(Role.ITEM) and clause.words[0].text in _HANDLES
-        if clause.act is Act.DO and has_load:
+        if clause.act is Act.DO and (has_load or _has_strange_verb(clause)):
             clause.act = Act.CANNOT
+
+
+def _has_strange_verb(clause: Clause) -> bool:
+    """As in "fluff the sofa". The place is visited either way, so in doubt the job is declined."""
+    verb, *rest = (word.text for word in clause.words[:2])
+    has_object = clause.words[0] in clause.loose and not grammar.DETERMINERS.isdisjoint(rest)
+    return has_object and verb not in grammar.VERBS and clause.p_cannot > MAY_HANDLE
 
 
 def _require_cues(clause: Clause) -> None:
@@ -83,6 +93,8 @@ def _mend_load(clause: Clause) -> None:
         clause.with_role(Role.START, Role.ME) if clause.words[0].text in ("put", "place") else ()
     ):
         span.role = Role.IDLE if span.text == "back" else span.role  # "Put it back."
+    for span in clause.with_role(Role.ITEM) if _MAKES.search(clause.text) else ():
+        span.role = Role.HELD  # What is yet to be made cannot be searched for.
     for load, person in pairwise(clause.spans if clause.act is Act.CANNOT else ()):
         is_last = person is clause.spans[-1] and person.role in (Role.HELD, Role.ITEM)
         if (
