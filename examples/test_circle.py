@@ -26,6 +26,7 @@ CONFIG = load_config("default", ["planner.skills=[circle:Circle]"])
         ),
         ("Before you circle the desk, find the bed.", ["go to: bed", "circle: desk"]),
         ("Don't circle the desk. Find the bed.", ["go to: bed"]),
+        ("Never circle the desk. Find the bed.", ["go to: bed"]),
     ],
 )
 def test_its_words_are_read_among_other_tasks(text, tasks):

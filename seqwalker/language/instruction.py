@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
+from itertools import filterfalse
 from typing import Protocol
 
 from seqwalker.errors import InputError
@@ -72,7 +73,12 @@ def parse_errand(
         claimed[name := f"skill {len(claimed)}"] = verb, match.groups("")
         return f"go to {name}"
 
+    def is_ruled_out(task: Task) -> bool:
+        """To forbid a skill's task makes no keep-out zone."""
+        return task.verb in (Verb.AVOID, Verb.ALLOW) and str(task.landmark) in claimed
+
     def restored(task: Task) -> Task:
+        task = replace(task, avoid=tuple(one for one in task.avoid if one.text not in claimed))
         if not (task.landmark and task.landmark.text in claimed):
             return task
         verb, words = claimed[task.landmark.text]
@@ -83,7 +89,7 @@ def parse_errand(
         wording = re.compile(rf"\b(?:{pattern}){CLAUSE_END}", re.I)
         texts = [wording.sub(partial(claim, verb), text) for text in texts]
     itinerary = read(texts, [*names, *claimed])
-    tasks = tuple(map(restored, itinerary.tasks[: itinerary.stairs_at]))
-    if itinerary.declined and not tasks:
-        raise InputError(f"there is nothing to do: {' '.join(itinerary.declined)}")
+    tasks = tuple(map(restored, filterfalse(is_ruled_out, itinerary.tasks[: itinerary.stairs_at])))
+    if not tasks and (itinerary.tasks or itinerary.declined):
+        raise InputError(f"there is nothing to do: {' '.join(itinerary.declined)}".rstrip(": "))
     return Instruction(phrases, tasks, itinerary.declined, itinerary.schedule, itinerary.endless)
