@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from seqwalker.cli.options import Instruction, read_text
-from seqwalker.errors import InputError, plain_line
+from seqwalker.errors import InputError, plain_line, refusing
 from seqwalker.storage import replacing, user_path
 
 if TYPE_CHECKING:
@@ -104,7 +104,10 @@ def find(text: str, namespace: str, out: Path) -> None:
     from seqwalker.visualization.terminal import console
 
     out = user_path(out)
-    with connected(namespace) as client:
+    with (
+        connected(namespace) as client,
+        refusing("with no --map, a robot must be running", TimeoutError),
+    ):
         found = client.find(read_text(text))
     for earlier in (*out.glob("find.png"), *out.glob("find.place[0-9]*.jpg")):
         earlier.unlink()

@@ -14,7 +14,7 @@ class AnswersConfig(Settings):
     model: Common[str] = ""
     """Its name or folder for transformers or, with `url`, its name there. If empty, none is used.
     """
-    url: Common[Address] = ""
+    url: Address = ""
     """An OpenAI-compatible address, **to which pictures are sent**. If empty, none leaves."""
     key_variable: VariableName = ""
     """The environment variable that holds the server's key, if it wants one."""

@@ -6,7 +6,7 @@ from urllib.parse import urlsplit
 
 from pydantic import AfterValidator, PositiveFloat, model_validator
 
-from seqwalker.config.settings import Common, Settings
+from seqwalker.config.settings import Settings
 
 
 def _address(url: str) -> str:
@@ -32,9 +32,9 @@ VariableName = Annotated[str, AfterValidator(_variable)]
 class LanguageConfig(Settings):
     """A [language model](language-models.md) that reads instructions, in the parser's place."""
 
-    url: Common[Address] = ""
+    url: Address = ""
     """An OpenAI-compatible address, such as `http://127.0.0.1:11434/v1`. If empty, none is used."""
-    model: Common[str] = ""
+    model: str = ""
     """The model's name there."""
     key_variable: VariableName = ""
     """The environment variable that holds the server's key, if it wants one."""

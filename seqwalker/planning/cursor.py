@@ -76,7 +76,7 @@ class Cursor:
         now, context = datetime.now().astimezone(), self.context
         due = schedule.next_after(now - timedelta(seconds=1), now) or now
         when = f"{due:%A %H:%M} ({schedule})"
-        context.notes.append(f"The simulation skipped ahead to {when}, and did it once.")
+        context.notes.append(f"The simulation skipped ahead to {when}, for one run.")
         yield from self.pursuit.meet(rest((due - now).total_seconds()))
 
     def _round(self) -> Motions[Outcome | None]:

@@ -20,7 +20,18 @@ COMMAND = Path(sys.executable).with_name("seqwalker")
 FAST = ["--set", "perception.labels=simulator"]
 GO = "Go to the sofa."
 LEARNED = ["--agent", "learned"]
-STEP_KEYS = {"pose", "z", "action", "phrase", "task", "cause", "mode", "collided", "seconds"}
+STEP_KEYS = {
+    "pose",
+    "z",
+    "action",
+    "phrase",
+    "task",
+    "cause",
+    "mode",
+    "collided",
+    "seconds",
+    "rest_s",
+}
 
 
 def seqwalker(*arguments, cwd=None, text="", **environment):

@@ -173,7 +173,8 @@ class InstructionServer:
                 is_wanted=lambda: not goal.is_cancel_requested,
             )
         except InputError as error:
-            return _give_up(goal, result(), result.REJECTED, str(error))
+            code = result.CANCELLED if goal.is_cancel_requested else result.REJECTED
+            return _give_up(goal, result(), code, str(error))
         if not run.outcome:
             self._statuses.goals[run.job.number] = goal
             await run.ended
