@@ -30,7 +30,8 @@ from seqwalker.perception.prompts import (
     placed,
 )
 
-MAX_PLACES = 8
+MAX_PLACES, MAX_OTHERS = 8, 32
+"""For "the other one" there are more, since the best may all be of those already visited."""
 THING_M, ROOM_M = 1.0, 3.0
 """How far a place reaches from its best point."""
 SLACK = 2.0
@@ -53,6 +54,13 @@ DENIED_M = 1.0
 TOUCHING_M = 0.5
 """Matching voxels this near each other are of one thing."""
 LEAST_ROOM_M2, LEAST_VOXELS = 1.5, 2
+
+
+def thing_numbers(places: Sequence[Place]) -> Array:
+    """Which thing each place is of. A bed is larger than a place, so those in reach are of one."""
+    grounds = [place.points[:, :2] for place in places]
+    gaps_m = np.array([[cdist(one, other).min() for other in grounds] for one in grounds])
+    return np.asarray(connected_components(gaps_m < THING_M)[1])
 
 
 class PlaceFinder:
@@ -139,7 +147,8 @@ class PlaceFinder:
         points = (self._scene.areas if is_room else self._scene.things).points
         looks = self._looks_misfit(landmark)
         sightings = [one for one in sightings if not self._denied(one.position[None], landmark)]
-        peaks = self._peaks(points, scores, ROOM_M if is_room else THING_M)
+        most = MAX_OTHERS if landmark.other else MAX_PLACES
+        peaks = self._peaks(points, scores, ROOM_M if is_room else THING_M, most)
         places = []
         for own, where, score, sighting in weigh(peaks, points, scores, sightings):
             if score >= self._config.faint:
@@ -171,13 +180,13 @@ class PlaceFinder:
         thing = serving(purpose, self._prompts, self._config)
         return np.maximum(self._things.margin(thing), scores - GUESS) if thing else scores
 
-    def _peaks(self, points: Array, scores: Array, reach_m: float) -> list[Array]:
+    def _peaks(self, points: Array, scores: Array, reach_m: float, most: int) -> list[Array]:
         """Each place as the numbers of its points, the best first."""
         left = np.flatnonzero(scores >= self._config.faint)
         left = left[np.argsort(-scores[left], kind="stable")]
         x, y, _ = points.T
         peaks: list[Array] = []
-        while len(left) and len(peaks) < MAX_PLACES:
+        while len(left) and len(peaks) < most:
             close = np.hypot(x[left] - x[left[0]], y[left] - y[left[0]]) <= reach_m
             peaks.append(left[close & (scores[left] >= scores[left[0]] - SLACK)])
             left = left[~close]

@@ -5,7 +5,6 @@ from collections.abc import Collection, Iterable
 from dataclasses import dataclass, replace
 
 import numpy as np
-from scipy.sparse.csgraph import connected_components
 from scipy.spatial.distance import cdist
 
 from seqwalker.config import Config
@@ -13,7 +12,7 @@ from seqwalker.errors import InputError
 from seqwalker.geometry import Array
 from seqwalker.language.reader import cut_phrases, read_tasks
 from seqwalker.language.tasks import Landmark
-from seqwalker.mapping.finder import THING_M, PlaceFinder
+from seqwalker.mapping.finder import PlaceFinder, thing_numbers
 from seqwalker.mapping.floor_plan import FloorPlan
 from seqwalker.mapping.photo import boxed
 from seqwalker.mapping.scene_map import HomeMap, SceneMap
@@ -127,13 +126,11 @@ def pictured(floor: SceneMap, place: Place) -> Place:
 
 
 def _merged(places: list[Place]) -> list[Place]:
-    """A bed is larger than a place. Those within reach of each other are one thing."""
+    """One place for each thing."""
     if not places:
         return []
-    grounds = [place.points[:, :2] for place in places]
-    gaps_m = np.array([[cdist(one, other).min() for other in grounds] for one in grounds])
     things: dict[int, list[Place]] = {}
-    for thing, place in zip(connected_components(gaps_m < THING_M)[1], places, strict=True):
+    for thing, place in zip(thing_numbers(places), places, strict=True):
         things.setdefault(thing, []).append(place)
     return [
         replace(parts[0], points=_from_the_middle(np.vstack([part.points for part in parts])))

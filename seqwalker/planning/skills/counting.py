@@ -3,11 +3,10 @@
 from collections.abc import Sequence
 
 import numpy as np
-from scipy.sparse.csgraph import connected_components
 from scipy.spatial.distance import cdist
 
 from seqwalker.mapping.evidence import SAME_M
-from seqwalker.mapping.finder import THING_M
+from seqwalker.mapping.finder import thing_numbers
 from seqwalker.mapping.snapshot import Place, Sighting
 
 APART = 0.6
@@ -15,9 +14,7 @@ APART = 0.6
 
 
 def count_groups(places: Sequence[Place]) -> int:
-    """Places within reach of each other count as one, since a bed is larger than a place."""
-    gaps_m = [[cdist(a.points[:, :2], b.points[:, :2]).min() for b in places] for a in places]
-    return int(connected_components(np.less(gaps_m, THING_M))[0])
+    return len(set(thing_numbers(places)))
 
 
 def count_boxes(sightings: Sequence[Sighting], places: Sequence[Place]) -> int:

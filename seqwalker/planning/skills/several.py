@@ -1,11 +1,15 @@
 """Visits for a task with several places: any one of "X or Y", or "each X"."""
 
 from dataclasses import replace
-from itertools import count
+from itertools import compress
+
+import numpy as np
 
 from seqwalker.actions import Status
 from seqwalker.language.tasks import Landmark, Task
+from seqwalker.mapping.finder import thing_numbers
 from seqwalker.navigation.goals import Goals, Wait
+from seqwalker.planning.skills.search_goal import SearchGoal
 from seqwalker.planning.skills.skill import Finding, Skill, SkillContext, TaskError
 
 
@@ -32,8 +36,10 @@ def visit_any(skill: Skill, task: Task, context: SkillContext) -> Goals[None]:
 
 
 def visit_each(skill: Skill, task: Task, context: SkillContext) -> Goals[None]:
-    """Every match, until a search finds no other. A bare "room" stands for every kind of room."""
+    """Every match, once the whole floor is searched. A bare "room" stands for every kind."""
     assert task.landmark
+    while frontier := context.explorer.frontier():
+        yield from context.explorer.look_into(frontier)
     earlier, context.visited, kinds = context.visited, [], [task.landmark]
     if task.landmark.is_featureless:
         kinds = [Landmark(name, "room") for name in (yield from _rooms(context))] or kinds
@@ -53,7 +59,8 @@ def visit_each(skill: Skill, task: Task, context: SkillContext) -> Goals[None]:
 def _visit_all(
     skill: Skill, task: Task, landmark: Landmark, context: SkillContext, findings: list[Finding]
 ) -> Goals[None]:
-    for visits in count(len(context.visited)):
+    """The first is searched for as any is. The others are those that the map trusts."""
+    while True:
         try:
             yield from _visit_one(skill, task, landmark, context)
         except TaskError as error:
@@ -62,8 +69,25 @@ def _visit_all(
             raise
         if context.finding.is_sure or not findings:
             findings.append(context.finding)
-        if not context.finding.is_sure or len(context.visited) == visits:
+        if not (context.finding.is_sure and _has_another(landmark, context)):
             return
+
+
+def _has_another(landmark: Landmark, context: SkillContext) -> bool:
+    """Mark the whole of the thing or room just reached as visited, and say if any is left."""
+    reached, plan = context.finding.place, context.navigator.costmap.plan
+    if not reached or reached.named or landmark not in context.matches:
+        return False
+    lookup = context.config.lookup
+    trusted = lookup.sure if landmark.kind == "room" else lookup.trusted  # No look verifies a room.
+    places = [reached, *(one for one in context.matches[landmark].places if one.score >= trusted)]
+    if landmark.kind == "room":
+        numbers = plan.rooms[plan.cells(np.array([one.xy for one in places]))]
+    else:
+        numbers = thing_numbers(places)
+    context.visited += (one.xy for one in compress(places, numbers == numbers[0]))
+    left = SearchGoal(landmark, context.navigator.pose, visited=context.visited)
+    return any(one.score >= trusted for one in left.allowed(context.matches))
 
 
 def _visit_one(skill: Skill, task: Task, landmark: Landmark, context: SkillContext) -> Goals[None]:
@@ -73,9 +97,7 @@ def _visit_one(skill: Skill, task: Task, landmark: Landmark, context: SkillConte
 
 
 def _rooms(context: SkillContext) -> Goals[list[str]]:
-    """The kinds of room on this floor, once all of it is searched."""
-    while frontier := context.explorer.frontier():
-        yield from context.explorer.look_into(frontier)
+    """The kinds of room on this floor."""
     context.needs = replace(context.needs, inventory=True)
     yield Wait()
     return [*dict.fromkeys(context.snapshot.rooms)]
