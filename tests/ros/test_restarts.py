@@ -12,6 +12,7 @@ from seqwalker_interfaces.action import FollowInstruction
 from scenes import facing_the_sofa
 from seqwalker.actions import Status
 from seqwalker.errors import InputError
+from seqwalker.planning.missions.missions import CRASHED
 from vlnce import COMMAND
 
 pytestmark = pytest.mark.slow
@@ -80,10 +81,12 @@ def test_a_restarted_planner_disowns_what_the_last_one_took(graph):
     client.send(LONG)
     goal = send_goal(client, LONG)
     assert client.wait().status is Status.CANCELLED
+    client.cancel()  # Or the goal would turn the robot as it sets off.
     away, _ = set_off(client, client.send)
     with killed(*graph, "planner"):
         pass
-    assert_told_of(client, "planner")
+    told = client.wait()  # From the history, which outlasts the planner.
+    assert (told.status, told.message) == (CRASHED.status, CRASHED.message)
     assert finished(client, goal.get_result_async()).status == GoalStatus.STATUS_UNKNOWN
     goes_back_to_the_dock(client, away)
 
