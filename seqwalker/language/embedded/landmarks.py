@@ -3,7 +3,6 @@
 import re
 from dataclasses import replace
 from itertools import pairwise
-from typing import cast
 
 from seqwalker.language import grammar, nouns
 from seqwalker.language.embedded.clauses import Clause, Span
@@ -32,6 +31,15 @@ _EACH = words("each every all both")
 _COUNTS = grammar.DETERMINERS | _EACH | {*grammar.NUMBERS, *words("of no very same whole either")}
 _EVERYWHERE = words("room floor ground house home flat apartment one it")
 """To be in or on one of these says nothing of where."""
+_SIDES: dict[str, Side] = {
+    "left": "left",
+    "right": "right",
+    "ahead": "ahead",
+    "front": "ahead",
+    "behind": "behind",
+    "rear": "behind",
+}
+_AT_END = re.compile(r"(?:^|(?:door|way|arch|opening|entrance) )at the (?:far |very |other )?end\b")
 _KEPT = re.compile(r"(.+?) (?:(?:is|are|gets?) (\w+)|go(?:es)?|lives?|belongs?|hangs?)")
 _PRESENT = {"washed": "wash", "made": "make", "done": "do", "eaten": "eat", "cooked": "cook"}
 """The verbs of "where the dishes get washed". With any other, things are kept there."""
@@ -55,6 +63,15 @@ def read_landmarks(clauses: list[Clause]) -> None:
                 clause.spans.remove(span)
                 if last and last.landmark:
                     _qualify(last, last.landmark, span)
+        _place_at_end(clause, last)
+
+
+def _place_at_end(clause: Clause, last: Span | None) -> None:
+    """The door "at the end" is the last one."""
+    way = last.landmark if last else None
+    if last and way and nouns.is_way(way.text) and _AT_END.search(clause.text):
+        near = tuple(one for one in way.near if one.text != "far")
+        last.landmark = replace(way, ordinal=way.ordinal or -1, near=near)
 
 
 def _qualify(span: Span, place: Landmark, detail: Span) -> None:
@@ -78,9 +95,8 @@ def _qualify(span: Span, place: Landmark, detail: Span) -> None:
 def _on_side(place: Landmark, word: str) -> Landmark:
     if word in grammar.ORDINALS:
         return replace(place, ordinal=grammar.ORDINALS[word])
-    side = "ahead" if word == "front" else word
-    is_side = side in ("left", "right", "ahead", "behind")
-    return replace(place, side=cast(Side, side)) if is_side else place
+    side = _SIDES.get(word.removesuffix("-hand").removeprefix("back "))
+    return replace(place, side=side) if side else place
 
 
 def _share_noun(span: Span, following: Span) -> None:

@@ -28,6 +28,12 @@ _ONWARD = "forward", "forwards", "straight", "ahead"
 _HANDLES = grammar.HANDLING | {"move", "take", "get", "carry"}
 MAY_HANDLE = 0.1
 """The tagger gives verbs of going and looking far less than this for `Act.CANNOT`."""
+_OTHER_WAY = re.compile(r"the (?:other|opposite) (?:way|direction)")
+_STAYS = re.compile(
+    r"(?:just |please )?(?:stay|remain|wait|stand|keep|stop) (?:right |just )?where"
+)
+_SLIGHTLY = re.compile(r"(?:just )?(?:a (?:little|bit)|slightly|somewhat|diagonally)\b")
+_TOWARD = re.compile(r"\b(?:to|on) (?:the|your)$")
 _MAKES = re.compile(r"\b(?:make|cook|prepare|bake|brew|buy|order) (?:me |us )?(?:an?|some) ")
 
 
@@ -50,6 +56,7 @@ def mend(clauses: list[Clause]) -> None:
             span.role = Role.FACE if f"facing {span.text}" in clause.text else span.role
         _join_spans(clause)
         _join_stops(clause)
+        _mend_directions(clause)
         for span in clause.with_role(Role.FLOOR):
             if not _STOREY.search(span.text):
                 span.role = Role.IDLE
@@ -65,6 +72,31 @@ def mend(clauses: list[Clause]) -> None:
         has_load = clause.with_role(Role.ITEM) and clause.words[0].text in _HANDLES
         if clause.act is Act.DO and (has_load or _has_strange_verb(clause)):
             clause.act = Act.CANNOT
+
+
+def _mend_directions(clause: Clause) -> None:
+    """Tell where a place lies ("the sofa a little to the left") from which way to turn."""
+    for span in clause.spans:
+        if span.role is Role.FACE and _OTHER_WAY.fullmatch(span.text):
+            span.role = Role.TURN
+        elif span.role is Role.ANGLE and re.search(rf"{span.text}[ -](?:left|right)", clause.text):
+            span.role = Role.IDLE if span.text == "half" else span.role
+        elif span.role is Role.START and _STAYS.match(clause.text):
+            span.role = Role.IDLE
+    for first, second in pairwise(clause.spans):
+        between = mended(clause.between(first, second))
+        is_diagonal = first.role is Role.SIDE and between.startswith("and ")
+        is_slight = first.role in VISITS and _SLIGHTLY.match(between)
+        if second.role is Role.TURN and (is_diagonal or is_slight) and _TOWARD.search(between):
+            second.role = Role.SIDE
+        elif first.text == "back" and second.text == "behind":
+            first.role = Role.SIDE
+        elif first.role is Role.LEAVE and second.role is Role.SIDE and _is_thing(first):
+            first.role = Role.PASS  # "Leave the sofa on your left."
+
+
+def _is_thing(span: Span) -> bool:
+    return nouns.is_in(span.words[-1].text, nouns.THINGS - nouns.ROOMS)
 
 
 def _has_strange_verb(clause: Clause) -> bool:

@@ -14,8 +14,10 @@ SLIGHT_DEG = 45.0
 MOVES = Role.TURN, Role.ANGLE, Role.AHEAD, Role.BACK, Role.DISTANCE
 _LEFT = re.compile(r"\b(?:lef?t|(?:anti|counter)[- ]?clockwise)")
 _RIGHT = re.compile(r"\b(?:right|clockwise)")
-_ABOUT = re.compile(r"round|back|behind|\bu\b|uturn|about|opposite|eighty|180")
-_SLIGHT = re.compile(r"\b(?:veer|bear|angle|curve|keep|stay|slight|diagonal|a (?:little|bit))")
+_ABOUT = re.compile(r"round|back|behind|\bu\b|uturn|about|opposite|other|reverse|eighty|180")
+_SLIGHT = re.compile(
+    r"\b(?:veer|bear|angle|curve|edge|keep|stay|slight|diagonal|a (?:little|bit)|half[ -][lr])"
+)
 _A_STEP = re.compile(r"(?:tiny|short|side|large|quick|single|baby) (?=steps?$)")
 _AT_MOST = re.compile(r"at most|\bnot?\b.*more than|up to|maximum|(?<!no )(?:fewer|less) than")
 Value = TypeVar("Value")
