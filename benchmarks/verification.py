@@ -60,13 +60,13 @@ def main(
                 : most * (only in home.name)
             ]:
                 path = out / split / home.name / row / f"{case.id}.json"
-                with _claimed(path, wait=False) as is_mine:
+                with claimed(path, wait=False) as is_mine:
                     if is_mine and not path.exists():
                         agent = agents(VGA if row == "portable" else ())
                         agent.forget_scene()
                         if row != "empty":
                             kept = out / "maps" / f"{home.name}_{agent.config.camera.width}"
-                            with _claimed(kept, wait=True):
+                            with claimed(kept, wait=True):
                                 simulator = MeshSimulator(home.scene, agent.config)
                                 known = explored_map(agent, simulator, home.file, kept)
                             agent.forget_scene()
@@ -84,7 +84,7 @@ def main(
 
 
 @contextmanager
-def _claimed(path: Path, *, wait: bool) -> Iterator[bool]:
+def claimed(path: Path, *, wait: bool) -> Iterator[bool]:
     path.parent.mkdir(parents=True, exist_ok=True)
     with path.with_suffix(".lock").open("w") as lock:
         try:

@@ -10,10 +10,12 @@ from pydantic import BaseModel
 
 from seqwalker import __version__
 from seqwalker.config import Config
-from seqwalker.models.checkpoint import SHIPPED
+from seqwalker.models.checkpoint import checkpoint_path
 
 UNKNOWN = "unknown"
 """The revision of a model that is not on this machine."""
+WORDED = "learned", "sentences"
+"""This agent verifies no arrival, and so has no detector."""
 
 
 class Provenance(BaseModel):
@@ -35,12 +37,13 @@ def provenance(config: Config | None) -> Provenance:
     names = [perception.image_text_model]
     if perception.segmenter and perception.labels == "predicted":
         names.append(perception.segmenter)
-    if config.agent == "grounded":
-        names.append(perception.detector)
+    if config.agent != "learned":
         names += filter(None, [config.answers.model, config.language.model])
-    else:
+    if perception.labels == "predicted" and (config.agent, config.policy.reads) != WORDED:
+        names.append(perception.detector)
+    if config.agent != "grounded":
         names.append(perception.language_model)
-        policy["policy"] = _local_revision(config.planner.checkpoint or SHIPPED)
+        policy["policy"] = _local_revision(checkpoint_path(config))
     return Provenance(version=__version__, models={one: _revision(one) for one in names} | policy)
 
 

@@ -40,6 +40,11 @@ def learned(*overrides, name="default"):
     return load_config(name, ["scene.simulator=mesh", *overrides, "agent=learned"], level=True)
 
 
+def worded(*overrides):
+    """The same for a policy that reads sentences, and so records the expert's actions."""
+    return learned("policy.reads=sentences", *overrides)
+
+
 def write_walks(folder, **boxes):
     """`WALKS` as R2R has them, with no phrases, and their scene. Returns the episode file."""
     scene = write_glb(folder / "room.glb", ROOM | SOFA | boxes)

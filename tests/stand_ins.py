@@ -19,6 +19,7 @@ LAYERS = {
 }
 TEXT_LAYERS = LAYERS | {"vocab_size": len(LETTERS), "bos_token_id": 0, "eos_token_id": 0}
 POLICY = {
+    "policy.reads": "sentences",
     "policy.channels": [4, 4, 4, 4],
     "policy.attention_blocks": 0,
     "policy.width": 16,

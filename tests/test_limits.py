@@ -25,8 +25,9 @@ from seqwalker.geometry import Intrinsics, Pose
 from seqwalker.mapping.feature_layer import FeatureLayer
 from seqwalker.mapping.map_file import FILE_NAME, load_map, save_map, scene_name
 from seqwalker.mapping.scene_map import HomeMap
-from seqwalker.models.checkpoint import SHIPPED
+from seqwalker.models.checkpoint import checkpoint_path
 from seqwalker.planning.policy.checkpoint import load_policy
+from seqwalker.planning.policy.waypoint import WaypointPolicy
 from seqwalker.sensors import images
 from seqwalker.sensors.bag import Bag, Sources
 from seqwalker.sim.gltf import check_glb, read_glb
@@ -42,7 +43,7 @@ def refusal(call, *arguments, spare_mib=64):
 
 
 def policy_in(path):
-    return load_policy(Config(planner=PlannerConfig(checkpoint=path)))
+    return load_policy(Config(planner=PlannerConfig(checkpoint=path)), WaypointPolicy)
 
 
 def test_the_cap_is_real_and_running_out_gets_one_line():
@@ -197,7 +198,7 @@ def rewritten(source, path, arrays=None, **changes):
 
 
 def test_a_checkpoint_that_asks_for_a_huge_network(tmp_path):
-    path = rewritten(SHIPPED, tmp_path / "policy.safetensors", token_width=10**9)
+    path = rewritten(checkpoint_path(Config()), tmp_path / "policy.safetensors", token_width=10**9)
     assert "token_width=1000000000, not 1 to 32768" in refusal(policy_in, path)
 
 

@@ -10,7 +10,7 @@ from seqwalker import __version__
 from seqwalker.config import Config, load_config
 from seqwalker.mapping.map_file import save_map
 from seqwalker.mapping.scene_map import HomeMap
-from seqwalker.models.checkpoint import SHIPPED
+from seqwalker.models.checkpoint import checkpoint_path
 from seqwalker.provenance import Provenance, provenance
 from seqwalker.storage import open_tensors
 from seqwalker_training.evaluation.plan import make_plan
@@ -29,15 +29,16 @@ def test_a_hub_model_has_its_cached_commit_and_the_checkpoint_its_hash(tmp_path,
     (model / "refs").mkdir()
     (model / "refs/main").write_text(commit)
     names = "perception.image_text_model=own/eyes", "perception.language_model=own/absent"
-    assert revisions(*names, "perception.detector=own/boxes") == {
+    assert revisions(*names, "agent=grounded", "perception.detector=own/boxes") == {
         "own/eyes": commit,
         "own/boxes": "unknown",
     }
-    assert revisions(*names, "agent=learned", "perception.segmenter=/no/such/folder") == {
+    assert revisions(*names, "perception.segmenter=/no/such/folder") == {
         "own/eyes": commit,
+        Config().perception.detector: "unknown",
         "own/absent": "unknown",
         "/no/such/folder": "unknown",
-        "policy": f"sha256:{hashlib.sha256(SHIPPED.read_bytes()).hexdigest()}",
+        "policy": f"sha256:{hashlib.sha256(checkpoint_path(Config()).read_bytes()).hexdigest()}",
     }
 
 
@@ -49,12 +50,12 @@ def test_a_local_model_has_a_revision_that_follows_its_content(tmp_path):
     assert seen[0] == seen[2] != seen[1]
     clip = "perception.image_text_model=open_clip:ViT-B-32"
     assert next(iter(revisions(f"{clip}/openai").values())) == "openai"
-    revision, _ = revisions(f"{clip}/{weights}").values()
+    revision, *_ = revisions(f"{clip}/{weights}").values()
     assert revision == f"sha256:{hashlib.sha256(b'one').hexdigest()}"
 
 
 def test_a_map_and_an_evaluation_record_it(tmp_path):
-    save_map(HomeMap.empty(0.1), tmp_path, Config(), "home", "map")
+    save_map(HomeMap.empty(0.1), tmp_path, Config(agent="grounded"), "home", "map")
     with open_tensors(tmp_path / "map.safetensors", "numpy") as (header, _):
         saved = Provenance(**header["provenance"])
     models = Config().perception.image_text_model, Config().perception.detector

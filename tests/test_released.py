@@ -19,7 +19,7 @@ from seqwalker.config import load_config
 from seqwalker.errors import InputError
 from seqwalker.mapping.map_file import load_map
 from seqwalker.planning.policy.checkpoint import load_policy
-from seqwalker.planning.policy.network import Query
+from seqwalker.planning.policy.network import Policy, Query
 from seqwalker.provenance import Provenance
 from seqwalker.record import RunRecord
 from seqwalker.storage import open_tensors
@@ -69,7 +69,7 @@ def test_a_map_opens_whole(tmp_path):
 def test_a_checkpoint_gives_the_same_probabilities(tmp_path):
     small = "policy.width=16", "policy.channels=[8,8,8,8]", "map.crop_cells=16"
     path = unpacked("policy.safetensors", tmp_path)
-    policy = load_policy(load_config("default", [*small, f"planner.checkpoint={path}"]))
+    policy = load_policy(load_config("default", [*small, f"planner.checkpoint={path}"]), Policy)
     rng = np.random.RandomState(0)  # Its stream, unlike a Generator's, is fixed for good.
     crops = rng.randint(3, size=(2, 2, 16, 16)).astype(np.uint8)
     cues, tokens = rng.randn(9).astype(np.float32), rng.randn(5, 16).astype(np.float16)

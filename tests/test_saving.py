@@ -21,6 +21,7 @@ from seqwalker.mapping import map_file
 from seqwalker.mapping.map_file import FILE_NAME, load_map, save_map
 from seqwalker.mapping.scene_map import HomeMap
 from seqwalker.planning.policy.checkpoint import load_policy, save_policy
+from seqwalker.planning.policy.waypoint import WaypointPolicy
 from seqwalker.storage import replacing
 from seqwalker.visualization.picture import SIZE
 from seqwalker.visualization.video import Video
@@ -47,7 +48,10 @@ class Maps:
 
 class Checkpoints:
     def __init__(self, folder):
-        self.path, self.policy = folder / "policy.safetensors", load_policy(Config())
+        self.path, self.policy = (
+            folder / "policy.safetensors",
+            load_policy(Config(), WaypointPolicy),
+        )
         self.config = Config(planner=PlannerConfig(checkpoint=self.path))
 
     def save(self, version):
@@ -56,7 +60,7 @@ class Checkpoints:
         save_policy(self.policy, self.config, self.path)
 
     def versions(self):
-        tensors = load_policy(self.config).state_dict().values()
+        tensors = load_policy(self.config, WaypointPolicy).state_dict().values()
         return {float(end) for tensor in tensors for end in torch.aminmax(tensor)}
 
 

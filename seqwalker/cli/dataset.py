@@ -42,6 +42,9 @@ def generate(
     ] = None,
     tasks: Annotated[str, typer.Option(metavar="MIN-MAX", help="Tasks in each episode.")] = "1-4",
     seed: Annotated[int, typer.Option(help="Other episodes in the split's houses.")] = 0,
+    varied: Annotated[
+        bool, typer.Option(help="Also cluttered and open-plan houses, and routes by landmarks.")
+    ] = False,
     scene: Annotated[
         str | None, typer.Option(metavar="FILE.glb", help="Your own scene, for the split's houses.")
     ] = None,
@@ -55,6 +58,8 @@ def generate(
     if not (bounds := re.fullmatch(r"(\d)(?:-(\d))?", tasks)):
         raise InputError(f"tasks {tasks!r} is not MIN-MAX, as in 1-4")
     span = int(bounds[1]), int(bounds[2] or bounds[1])
+    if scene and varied:
+        raise InputError("--varied chooses generated houses: leave out --scene")
     if scene:
         config = load_config(config_name, overrides or (), level=True)
         check_output(out, config.scene.folder / scene, objects, config_name)
@@ -64,7 +69,7 @@ def generate(
     elif objects or overrides or config_name != "default":
         raise InputError("--objects, --config and --set need --scene: a split's episodes are fixed")
     else:
-        episodes = generate_episodes(split, count, span, seed, workers=os.cpu_count() or 1)
+        episodes = generate_episodes(split, count, span, seed, os.cpu_count() or 1, varied=varied)
     out.parent.mkdir(parents=True, exist_ok=True)
     with progress_bars() as progress:
         generated = list(progress.track(episodes, count, description="Generating"))

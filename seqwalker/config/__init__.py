@@ -1,6 +1,7 @@
 """The whole config, and how it is read from a file and from overrides."""
 
 from collections.abc import Iterable
+from contextlib import suppress
 from difflib import get_close_matches
 from pathlib import Path
 from typing import Any, Literal, Self
@@ -30,7 +31,7 @@ from seqwalker.config.verification import VerificationConfig
 from seqwalker.config.yaml_text import parse_yaml
 from seqwalker.errors import InputError, cause
 from seqwalker.limits import YAML_BYTES, require_file_size
-from seqwalker.storage import user_path
+from seqwalker.storage import DAMAGED, open_tensors, user_path
 
 NAMED_CONFIGS = Path(__file__).with_name("named")
 
@@ -60,18 +61,21 @@ class Config(Settings):
     training: TrainingConfig = TrainingConfig()
     agent: Common[AgentName] = Field(
         default_factory=lambda rest: (
-            "grounded" if rest["perception"].labels == "predicted" else "learned"
+            "hybrid" if rest["perception"].labels == "predicted" else "learned"
         )
     )
-    """`grounded` searches the map for landmarks, and `learned` follows routes with the policy.
+    """`learned` follows routes with the policy, `grounded` searches the map for landmarks, and
+    `hybrid` does whichever a task calls for.
 
-    The default is `grounded`, or `learned` with the simulator's labels, which only it can use.
+    The default is `hybrid`, or `learned` with the simulator's labels, which only it can use.
     """
 
     @model_validator(mode="after")
     def _agent_takes_the_labels(self) -> Self:
-        if self.agent == "grounded" and self.perception.labels == "simulator":
-            raise ValueError("perception.labels: the grounded agent uses predicted labels only")
+        if self.agent != "learned" and self.perception.labels == "simulator":
+            raise ValueError(
+                f"perception.labels: the {self.agent} agent uses predicted labels only"
+            )
         return self
 
     @model_validator(mode="after")
@@ -86,6 +90,20 @@ class Config(Settings):
         if device == "cuda" and (problem := gpu_problem()):
             raise ValueError(problem)
         return device
+
+    @property
+    def has_papers_ways(self) -> bool:
+        """Whether a setting asks for something that only a policy of sentences has."""
+        policy, verification = self.policy, self.verification
+        is_own = policy.architecture == "seqwalker" and policy.named_channels > 0
+        is_own &= self.map.crop_strides == MapConfig().crop_strides
+        is_whole = self.training.whole_share > 0 or policy.memory == "instruction"
+        return (
+            self.perception.selector != "ordered"
+            or verification.has_terms
+            or is_whole
+            or not is_own
+        )
 
     def changed(self, group: str, **values: object) -> Self:
         """A copy with some of a group's settings replaced. The values are not validated."""
@@ -120,9 +138,33 @@ def load_config(
         config = Config.model_validate(values)
     except ValueError as error:
         raise InputError(f"setting {_explain(error)}") from error
+    config = _with_reading(config)
     if level or config.scene.simulator != "mesh" or "pitch_deg" in config.camera.model_fields_set:
         return config
     return config.changed("camera", pitch_deg=config.camera.floor_pitch_deg)
+
+
+def _with_reading(config: Config) -> Config:
+    """The config with `policy.reads` settled, and with a default agent that can do with it."""
+    if "reads" not in config.policy.model_fields_set and (reads := _implied_reading(config)):
+        config = config.changed("policy", reads=reads)
+    if config.policy.reads == "tasks" and config.has_papers_ways:
+        raise InputError(
+            "setting policy.reads: the paper's ways need a policy that reads sentences"
+        )
+    if config.policy.reads == "tasks" or config.agent != "hybrid":
+        return config
+    if "agent" in config.model_fields_set:
+        raise InputError("setting agent: the hybrid agent needs a policy that reads tasks")
+    return Config.model_construct(config.model_fields_set, **dict(config, agent="grounded"))
+
+
+def _implied_reading(config: Config) -> str | None:
+    if isinstance(path := config.training.start_from or config.planner.checkpoint, Path):
+        # One that cannot be read is refused, with the reason, where it is loaded.
+        with suppress(*DAMAGED), open_tensors(path, "numpy") as (header, _):
+            return "tasks" if header.get("policy.reads") == "tasks" else "sentences"
+    return "sentences" if config.has_papers_ways else None
 
 
 def _without_empty_groups(values: Any) -> Any:

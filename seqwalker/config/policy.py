@@ -14,6 +14,15 @@ class PolicyConfig(Settings):
         "seqwalker"
     )
     """Ours, or a recurrent baseline's, which `--agent` of `train` and `eval` sets."""
+    reads: Literal["tasks", "sentences"] = "tasks"
+    """`tasks` is the waypoint policy, whose map has the parsed tasks' landmarks marked. `sentences`
+    is the paper's: it reads the text as worded and the map's labels, and chooses each action.
+
+    Weights ship for each. If unset, it is the checkpoint's, or `sentences` where a setting asks
+    for the paper's ways.
+    """
+    waypoint_channels: tuple[Channels, Channels, Channels] = (24, 40, 64)
+    """The channels of each level of the U-Net that reads tasks. The rest are for sentences."""
     rgb_encoder: str = "microsoft/resnet-50"
     """The name or folder of the frozen ResNet through which a baseline with no map sees."""
     channels: tuple[Channels, Channels, Channels, Channels] = (8, 32, 48, 64)
@@ -25,7 +34,7 @@ class PolicyConfig(Settings):
     attention_blocks: Annotated[int, Field(ge=0, le=4)] = 1
     """How many blocks, counted from the last, end in attention."""
     named_channels: NonNegativeInt = 4
-    """Channels in which the text marks the labels that it names; 0 gives the paper's one-hot."""
+    """Channels in which the map shows what the text names; 0 gives the paper's one-hot labels."""
     width: Annotated[int, Field(ge=16, multiple_of=8)] = 192
     """The size of the recurrent state."""
     memory: Literal["phrase", "instruction"] = "phrase"

@@ -8,7 +8,7 @@ from pydantic import PositiveFloat
 from seqwalker.config.settings import Common, Settings, UserPath
 
 DEFAULT_SCENE = "house:0"
-GENERATED = "house:", "cluttered:"
+GENERATED = "house:", "cluttered:", "open-plan:"
 """How the names of generated scenes begin."""
 
 

@@ -18,7 +18,7 @@ Channels = Annotated[int, Field(gt=0, multiple_of=4)]
 FieldOfView = Annotated[float, Field(gt=10, lt=170)]
 Pixels = Annotated[int, Field(ge=16, le=2048)]
 Style = Literal["period", "comma", "conjunction", "none"]
-AgentName = Literal["learned", "grounded"]
+AgentName = Literal["hybrid", "learned", "grounded"]
 BaselineName = Literal["random", "still", "forward", "expert"]
 UserPath = Annotated[Path, AfterValidator(user_path)]
 

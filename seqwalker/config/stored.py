@@ -33,10 +33,11 @@ TRAINING = (
     *("planner.mask_actions", "planner.seed", "planner.steps_per_phrase", "planner.stall_"),
 )
 AGENT_EVALUATION = {
-    "learned": (*_AGENT, "policy.", "verification."),
+    "learned": (*_AGENT, "policy.", "verification.", "lookup."),
     "grounded": (*_AGENT, *_GROUNDED),
+    "hybrid": (*_AGENT, "policy.", "verification.", *_GROUNDED),
 }
-OTHER_EVALUATION = (*AGENT_EVALUATION["learned"], *_GROUNDED)
+OTHER_EVALUATION = AGENT_EVALUATION["hybrid"]
 """A user's agent may read any of these."""
 BASELINE_EVALUATION = (*_BODY, _STEP_LIMIT, "evaluation.precise_start", "planner.seed")
 
@@ -44,9 +45,10 @@ MACHINE = ("planner.checkpoint", "training.precision")
 """These may change when work moves to another machine. A checkpoint is known by its hash."""
 PRIVACY = ("map.keep_colour",)
 """These change no result."""
-BEFORE_ADDED: dict[str, object] = {"planner.skills": [], "evaluation.precise_start": True}
+_SENTENCES: dict[str, object] = {"policy.reads": "sentences"}
+BEFORE_ADDED = {"planner.skills": [], "evaluation.precise_start": True, **_SENTENCES}
 """What a file that predates a setting was made with. For a setting not listed, its default."""
-FORMER_DEFAULTS: dict[str, object] = {_STEP_LIMIT: 250, "evaluation.precise_start": True}
+FORMER_DEFAULTS = {_STEP_LIMIT: 250, "evaluation.precise_start": True, **_SENTENCES}
 """Work that was begun under one of these goes on under it, unless the user sets another."""
 
 

@@ -1,13 +1,17 @@
 """The `verification` settings."""
 
-from pydantic import PositiveFloat, PositiveInt
+from pydantic import NonNegativeInt, PositiveFloat, PositiveInt
 
 from seqwalker.config.settings import NonNegative, Settings
 
 
 class VerificationConfig(Settings):
-    """Settings for undoing a policy step that seems wrong (the paper's EaV). Off by default."""
+    """Exploration and verification (the paper's EaV). All but the first two are Algorithm 1's."""
 
+    landmarks: bool = True
+    """Whether a route's landmarks are checked where the policy stops, and mistakes undone."""
+    other_ways: NonNegativeInt = 2
+    """How many other ways the robot may go back and try, for a landmark that is not there."""
     order_term: bool = False
     """Whether the check asks that a newly selected phrase is the next in order."""
     similarity_term: bool = False
@@ -34,5 +38,6 @@ class VerificationConfig(Settings):
     """Positions within this distance are one place."""
 
     @property
-    def enabled(self) -> bool:
+    def has_terms(self) -> bool:
+        """Whether Algorithm 1 runs."""
         return self.order_term or self.similarity_term

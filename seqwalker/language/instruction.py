@@ -53,6 +53,8 @@ def parse_route(
     """The whole text as one route, whose phrases the policy reads for itself."""
     if patterns:
         raise InputError(f"planner.skills: a route is not read as tasks, such as {min(patterns)!r}")
+    if not (read := read_tasks(phrases)).tasks:  # The policy would drive on any text at all.
+        raise InputError(f"there is no route to follow: {' '.join(read.declined)}".rstrip(": "))
     return Instruction(phrases, (Task(Verb.FOLLOW, 0, words=tuple(phrases)),))
 
 

@@ -77,6 +77,14 @@ def fuse_embeddings(
     return rows
 
 
+def note_as_seen(scene: SceneMap, whole: DepthView, config: MapConfig) -> None:
+    """For a view with no embeddings, as with the simulator's labels: only its nearness."""
+    view = whole.subsampled(config.depth_columns)
+    height_m = view.points[..., 2] - view.pose.z
+    low = (view.depth_m > 0) & (height_m > -SAME_FLOOR_M) & (height_m < EYE_LEVEL_M)
+    _mark_nearness(scene, view.pose, view.points[low], config.range_m)
+
+
 def _forget_what_is_gone(things: FeatureLayer, view: DepthView) -> None:
     """A voxel is empty once the camera sees past its point, and past all that is around it."""
     rows = np.flatnonzero(things.weights > FORGOTTEN)

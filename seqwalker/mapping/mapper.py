@@ -14,7 +14,7 @@ from seqwalker.language.tasks import Landmark
 from seqwalker.mapping.depth_filter import DepthFilter
 from seqwalker.mapping.finder import THING_M, PlaceFinder
 from seqwalker.mapping.floor_plan import FloorPlan
-from seqwalker.mapping.fusion import fuse_embeddings
+from seqwalker.mapping.fusion import fuse_embeddings, note_as_seen
 from seqwalker.mapping.keyframes import Keyframe
 from seqwalker.mapping.lookup import pictured
 from seqwalker.mapping.occupancy import add_depth, blocked_ahead
@@ -71,6 +71,8 @@ class Mapper:
         """
         found = self._record(needs.detect, features.detections) if needs.detect else []
         self.add(frame, features, fine=needs.floor_plan)
+        if needs.look and needs.floor_plan and self._config.perception.labels == "simulator":
+            note_as_seen(self.map, DepthView.of(frame), self._config.map)
         frame = replace(frame, pose=resting_at or frame.pose)
         if needs.bump:
             self.map.obstacles.add_bump(needs.bump, self._config.robot)

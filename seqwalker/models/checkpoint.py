@@ -12,7 +12,7 @@ from seqwalker.limits import CHECKPOINT_BYTES, require_file_size
 from seqwalker.storage import DAMAGED, open_tensors
 
 FORMAT = 1
-SHIPPED = Path(__file__).parents[1] / "weights" / "policy.safetensors"
+WEIGHTS = Path(__file__).parents[1] / "weights"
 LANGUAGE = "language_model."
 """The prefix of the names of the language model's tensors."""
 
@@ -39,12 +39,16 @@ def load_tuning(config: Config) -> Tuning | None:
 
 @contextmanager
 def open_checkpoint(config: Config) -> Iterator[tuple[dict[str, Any], Any]]:
-    path = config.planner.checkpoint or SHIPPED
+    path = checkpoint_path(config)
     problem = f"{checkpoint_name(config)} cannot be read as a SeqWalker policy"
     with refusing(problem, *DAMAGED, RuntimeError):
         require_file_size(path, CHECKPOINT_BYTES, "checkpoint")
         with open_tensors(path, "torch") as opened:
             yield opened
+
+
+def checkpoint_path(config: Config) -> Path:
+    return config.planner.checkpoint or WEIGHTS / f"policy_{config.policy.reads}.safetensors"
 
 
 def checkpoint_name(config: Config) -> str:

@@ -24,6 +24,7 @@ from seqwalker.sensors.codec import to_jpeg
 
 KEPT_DETECTIONS = 128
 """The views of a few lookups, so that asking again costs no pass."""
+KEPT_TEXTS = 256
 NO_MODEL = "that takes a vision-language model, and the setting answers.model names none"
 
 
@@ -42,12 +43,13 @@ class Perception:
         self._detections = lru_cache(KEPT_DETECTIONS)(self._detect)
         self._route: RouteProgress | None = None
         self._answerer: Answerer | None = None
+        self._tokens = lru_cache(KEPT_TEXTS)(lambda text: self._encoder().encode([text])[0])
         if expected.route:
             self._encoder()
         is_blind = own.selector == "whole" or (own.selector == "ordered" and not own.image_weight)
-        if config.verification.enabled or not is_blind:
+        if config.verification.has_terms or not (is_blind or expected.floor_plan):
             self._model()
-        if expected.floor_plan:
+        if expected.floor_plan and predicts:
             self.prompt_encoder()
             model_folder(config.perception.detector)  # No step could wait for a download.
             if config.answers.model:
@@ -101,7 +103,6 @@ class Perception:
         if route.step == 0 or self._route is None or self._route.phrases != phrases:
             self._selector = PhraseSelector(config, len(phrases))
             self._vector = cache(lambda text: self._model().embed_texts([text])[0])
-            self._tokens = cache(lambda text: self._encoder().encode([text])[0])
         elif route.step == self._route.step:
             self._selector.rewind()
         self._route = route
@@ -114,7 +115,7 @@ class Perception:
 
         phrase = self._selector.select(logits, route.done_probability)
         tokens = self._tokens(" ".join(phrases) if phrase is None else phrases[phrase])
-        if not self._config.verification.enabled:
+        if not self._config.verification.has_terms:
             return PhraseSelection(phrase, tokens)
         every = np.arange(len(phrases))
         gated = entropy_gated(logits(every), config.entropy_threshold_bits)

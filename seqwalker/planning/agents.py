@@ -34,22 +34,22 @@ class SkillSet(NamedTuple):
     usual_needs: Needs
 
 
+_ANY = "go_to:GoToPose", "dock:GoHome"
+_MOVING = (*_ANY, "go_to:GoBack", "wait:WaitHere")
+_KNOWING = "explore:Explore", "explore:NamePlace", "explore:Deny", "ask:Ask", "keep_out:KeepOut"
+_BY_MAP = "go_to:GoTo", "move:MoveAhead", "move:TurnOnTheSpot"
+_BOTH = Needs(floor_plan=True, route=RouteProgress(()))
 AGENTS = {
-    "grounded": SkillSet(
-        parse_errand,
-        (
-            *("go_to:GoTo", "go_to:GoBack", "move:MoveAhead", "move:TurnOnTheSpot"),
-            *("explore:Explore", "explore:NamePlace", "explore:Deny", "go_to:GoToPose"),
-            *("ask:Ask", "keep_out:KeepOut", "wait:WaitHere", "dock:GoHome"),
-        ),
-        Needs(floor_plan=True),
+    "hybrid": SkillSet(
+        parse_errand, (*_MOVING, *_KNOWING, "follow_route:FollowRouteOrSearch"), _BOTH
     ),
-    "learned": SkillSet(
-        parse_route,
-        ("follow_route:FollowRoute", "go_to:GoToPose", "dock:GoHome"),
-        Needs(route=RouteProgress(())),
-    ),
+    "grounded": SkillSet(parse_errand, (*_MOVING, *_KNOWING, *_BY_MAP), Needs(floor_plan=True)),
+    "learned": SkillSet(parse_errand, (*_MOVING, "follow_route:FollowRoute"), _BOTH),
 }
+AS_WORDED = SkillSet(
+    parse_route, (*_ANY, "follow_sentences:FollowSentences"), Needs(route=RouteProgress(()))
+)
+"""The learned agent's, with a policy that reads sentences."""
 
 
 def parse_instruction(text: str, config: Config, names: Collection[str] = ()) -> Instruction:
@@ -71,17 +71,22 @@ def parse_instruction(text: str, config: Config, names: Collection[str] = ()) ->
 
 def load_skills(config: Config) -> list[Skill]:
     """The agent's own skills, and then the user's."""
-    built_in = [f"seqwalker.planning.skills.{name}" for name in AGENTS[config.agent].skills]
+    built_in = [f"seqwalker.planning.skills.{name}" for name in _skill_set(config).skills]
     return [_skill_class(name)(config) for name in (*built_in, *config.planner.skills)]
 
 
 def usual_needs(config: Config) -> Needs:
     """What to load models for, and to map for while something else moves the robot."""
-    return AGENTS[config.agent].usual_needs
+    return _skill_set(config).usual_needs
+
+
+def _skill_set(config: Config) -> SkillSet:
+    is_worded = config.agent == "learned" and config.policy.reads == "sentences"
+    return AS_WORDED if is_worded else AGENTS[config.agent]
 
 
 def _parser(config: Config) -> InstructionParser:
-    parser, own = AGENTS[config.agent].parser, config.language
+    parser, own = _skill_set(config).parser, config.language
     if not own.url or parser is not parse_errand:
         return parser
     server = ChatServer(own.url, own.model, own.key_variable, own.timeout_s)

@@ -35,7 +35,7 @@ class TaskExecutor:
         config: Config,
         navigator: NavigatorFactory = LockstepNavigator,
     ) -> None:
-        self._skills = {verb: skill for skill in skills for verb in skill.verbs}
+        self.skills = {verb: skill for skill in skills for verb in skill.verbs}
         self._config, self._make_navigator = config, navigator
 
     @property
@@ -43,15 +43,15 @@ class TaskExecutor:
         return self.cursor.context
 
     def forget_scene(self) -> None:
-        for skill in self._skills.values():
+        for skill in self.skills.values():
             skill.forget_scene()
 
     def begin(self, instruction: Instruction) -> None:
         """Take an instruction, in the place of any in progress."""
-        if unknown := [task for task in instruction.tasks if task.verb not in self._skills]:
+        if unknown := [task for task in instruction.tasks if task.verb not in self.skills]:
             raise InputError(f"the {self._config.agent} agent has no skill for: {unknown[0]}")
         context = SkillContext(instruction.tasks, self._make_navigator(self._config), self._config)
-        self.resume(Cursor(instruction, self._skills, context))
+        self.resume(Cursor(instruction, self.skills, context))
 
     def pause(self, rested_s: float = 0.0) -> Cursor:
         """Set the instruction aside, after this much of any rest. The caller halts the robot."""
@@ -100,7 +100,7 @@ class TaskExecutor:
 
     def _next_needs(self) -> Needs:
         context = self.context
-        ahead = [self._skills[one.verb].needs(one) for one in context.later[: TASKS_AHEAD - 1]]
+        ahead = [self.skills[one.verb].needs(one) for one in context.later[: TASKS_AHEAD - 1]]
         asked = dict.fromkeys(one for needs in (context.needs, *ahead) for one in needs.landmarks)
         avoid = context.tasks[context.number].avoid if context.tasks else ()
         look = context.navigator.wants_look and bool(context.tasks)

@@ -44,7 +44,7 @@ class Verifier:
                 (config.order_term, phrase != expected),
                 (config.similarity_term, similarities[expected] < self.threshold),
             ]
-            failed = config.enabled and all(holds for used, holds in terms if used)
+            failed = config.has_terms and all(holds for used, holds in terms if used)
             self._adapt(-config.fall if failed else config.rise)
             retries = sum(math.dist(undo_to, place) < config.place_m for place in self._retried_at)
             if failed and retries < config.retries_per_place:

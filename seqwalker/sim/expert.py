@@ -24,10 +24,8 @@ def expert_action(grid: NavGrid, robot: RobotConfig, pose: Pose, goal: Point) ->
 
     Stops when no step would bring the goal nearer.
     """
-    field = grid.distances(goal, safe=True)
-    here = grid.read_smoothly(field, np.array([grid.snapped(pose.xy)]))[0]
-    if not robot.forward_m <= here < math.inf:
-        return Action.STOP
+    start = grid.snapped(pose.xy)
+    field = grid.distances_around(start, goal)
     headings = headings_around(pose, robot)
     one_step = step_samples_m(robot.forward_m)
     reach_m = np.concatenate([one_step, one_step + robot.forward_m])
@@ -35,9 +33,12 @@ def expert_action(grid: NavGrid, robot: RobotConfig, pose: Pose, goal: Point) ->
     leaving = (reach_m < 1.5 * CELL_M) & ~grid.fits(pose.xy)  # It stands just off the grid.
     clear = np.logical_and.accumulate(grid.fits(points) | leaving, axis=1)
     ends = [len(one_step) - 1, -1]
+    to_go = grid.read_smoothly(field, np.vstack([start, points[:, ends].reshape(-1, 2)]))
+    if not robot.forward_m <= (here := to_go[0]) < math.inf:
+        return Action.STOP
 
     # The second step only ranks the headings. The first must be a real gain.
-    first, second = np.where(clear[:, ends], grid.read_smoothly(field, points[:, ends]), np.inf).T
+    first, second = np.where(clear[:, ends], to_go[1:].reshape(-1, 2), np.inf).T
     return best_action(np.where(first < here, here - np.minimum(first, second), 0))
 
 

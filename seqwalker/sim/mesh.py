@@ -21,6 +21,7 @@ from seqwalker.sim.gltf import read_glb
 from seqwalker.sim.house.build import build_scene
 from seqwalker.sim.house.clutter import cluttered_scene, generate_cluttered
 from seqwalker.sim.house.generate import generate_house
+from seqwalker.sim.house.open_plan import generate_open_plan
 from seqwalker.sim.navgrid import CELL_M, NavGrid
 from seqwalker.sim.render import Renderer
 from seqwalker.sim.scene import Scene
@@ -28,6 +29,7 @@ from seqwalker.sim.sensors import SimulatedSensors
 from seqwalker.sim.upright import upright
 from seqwalker.storage import user_path
 
+HOUSES = {"house": generate_house, "cluttered": generate_cluttered, "open-plan": generate_open_plan}
 OTHER_NAMES = {name for names in KINDS.values() for name in names} - {
     "door",
     "lamp",
@@ -40,7 +42,7 @@ MIN_START_AREA_M2 = 1.0
 
 
 def load_scene(name: str, config: SceneConfig | None = None) -> Scene:
-    """The scene named by `house:SEED`, `cluttered:SEED`, or a GLB's path from `scene.folder`."""
+    """The scene named by a kind of house and its seed, or a GLB's path from `scene.folder`."""
     if not name.startswith(GENERATED):
         config = config or SceneConfig()
         scene = read_glb(config.folder / user_path(name))
@@ -49,9 +51,7 @@ def load_scene(name: str, config: SceneConfig | None = None) -> Scene:
     kind, _, seed = name.partition(":")
     if not re.fullmatch(r"[0-9]{1,18}", seed):
         raise InputError(f"scene {name}: the seed must be a whole number, as in {kind}:7")
-    if kind == "cluttered":
-        return cluttered_scene(generate_cluttered(int(seed)))
-    return build_scene(generate_house(int(seed)))
+    return (cluttered_scene if kind == "cluttered" else build_scene)(HOUSES[kind](int(seed)))
 
 
 class MeshSimulator:

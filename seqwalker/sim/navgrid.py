@@ -1,5 +1,6 @@
 """The simulator's ground truth of where a robot can stand, and of its shortest paths."""
 
+import math
 from collections.abc import Iterable
 from functools import cached_property, lru_cache
 from itertools import product
@@ -21,6 +22,8 @@ INFLATION_M = 0.4
 """Safe paths keep this much more than the robot's radius from obstacles, where there is room."""
 SNAP_M = 0.5
 """A goal is moved at most this far, to where the robot can stand."""
+NEAR_LIMITS_M, AROUND_M = (5.0, 9.0), 1.0
+"""Most goals are near, and a search that ends this far past the start skips most of a house."""
 NEIGHBOURS = ((0, 1), (1, 0), (1, 1), (1, -1), (1, 2), (2, 1), (1, -2), (2, -1))
 """With the knight's moves, a path on the grid is within 3% of the straight line."""
 SUBPIXEL_BITS = 4
@@ -132,13 +135,23 @@ class NavGrid:
             lengths_m = dijkstra(graph, indices=count)[:count] - 1
         return float(lengths_m.min())
 
-    def _distances(self, goal: Point, *, safe: bool = False) -> Array:
+    def distances_around(self, start: Point, goal: Point) -> Array:
+        """The safe `distances`, worked out no further from the goal than a start calls for."""
+        for limit_m in NEAR_LIMITS_M:
+            if math.dist(start, goal) < limit_m - AROUND_M:
+                field = self.distances(goal, safe=True, limit_m=limit_m)
+                if self.read(field, start) < limit_m - AROUND_M:
+                    return field
+        return self.distances(goal, safe=True)
+
+    def _distances(self, goal: Point, *, safe: bool = False, limit_m: float = math.inf) -> Array:
         """A grid of path lengths to the goal; `safe` makes ground near obstacles count for more."""
         field = np.full(self._shape, np.inf, np.float32)
-        away_m2 = ((self.free_points - goal) ** 2).sum(axis=1)
+        x, y = self.free_points.T
+        away_m2 = (x - goal[0]) ** 2 + (y - goal[1]) ** 2
         if away_m2.min() <= SNAP_M**2:
             graph = self._safe_graph if safe else self._graph
-            field[self._free] = dijkstra(graph, indices=int(away_m2.argmin()))
+            field[self._free] = dijkstra(graph, indices=int(away_m2.argmin()), limit=limit_m)
         return field
 
     @cached_property

@@ -60,8 +60,7 @@ class Painter:
         reading = "   |   whole instruction" if step.line is None else ""
         draw.text((16, PANEL + 12), step.mode.value.upper(), MODE_COLOURS[step.mode], self._font)
         draw.text((120, PANEL + 12), f"step {len(self._path)}: {action}{reading}", INK, self._font)
-        agent = "learned" if step.task is None else "grounded"
-        source = f"{agent} agent, {self._label_source} labels"
+        source = f"{self._label_source} labels"
         draw.text((SIZE[0] - 16, PANEL + 12), source, FADED, self._font, "ra")
         current = next((n for n, line in enumerate(self._lines) if line[0] == step.line), 0)
         first = max(0, min(current - LINES // 2, len(self._lines) - LINES))

@@ -16,7 +16,7 @@ from seqwalker.perception.features import PhraseSelection
 from seqwalker.planning.executor import TaskExecutor
 from seqwalker.planning.policy.choice import choose_move, wants_stop
 from seqwalker.planning.policy.watchdog import ProgressWatchdog
-from seqwalker.planning.skills.follow_route import FollowRoute
+from seqwalker.planning.skills.follow_sentences import FollowSentences
 from seqwalker.planning.verification import Verifier
 
 HERE = (0.0, 0.0)
@@ -113,7 +113,7 @@ def test_stopping_by_threshold_or_by_argmax():
 
 
 def following(config, phrases):
-    skill = FollowRoute(config)
+    skill = FollowSentences(config)
     executor = TaskExecutor([skill], config)
     executor.begin(parse_route(["Go on."] * phrases, (), {}))
     return skill, executor
@@ -142,7 +142,7 @@ def test_turning_back_restores_the_pose_and_the_memory(monkeypatch):
 
 
 def test_a_robot_that_cannot_move_looks_every_third_step_and_ends_with_no_progress():
-    _, executor = following(load_config(), 2)
+    _, executor = following(load_config(overrides=["policy.reads=sentences"]), 2)
     looks, decisions = [], []
     for _ in range(61):
         looks.append(executor.needs.look)

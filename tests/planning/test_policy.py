@@ -4,10 +4,11 @@ import torch
 
 from seqwalker.config import load_config
 from seqwalker.errors import InputError
-from seqwalker.models.checkpoint import SHIPPED
+from seqwalker.models.checkpoint import WEIGHTS
 from seqwalker.planning.policy.checkpoint import load_policy, save_policy
 from seqwalker.planning.policy.context import CUES
 from seqwalker.planning.policy.network import Policy, Query
+from seqwalker.planning.policy.waypoint import WaypointPolicy
 
 
 def inputs(config, steps):
@@ -43,21 +44,23 @@ def test_the_papers_map_encoder_has_the_papers_shape():
     assert features.shape == (2, 128, 4, 4)
 
 
-def test_a_checkpoint_round_trips_and_is_refused_under_other_settings(tmp_path):
+@pytest.mark.parametrize(("reads", "network"), [("sentences", Policy), ("tasks", WaypointPolicy)])
+def test_a_checkpoint_round_trips_and_is_refused_under_other_settings(tmp_path, reads, network):
     path = tmp_path / "policy.safetensors"
+    config = load_config(overrides=[f"policy.reads={reads}"])
+    save_policy(policy := network(config, 32), config, path)
     config = load_config(overrides=[f"planner.checkpoint={path}"])
-    policy = Policy(config, 32)
-    save_policy(policy, config, path)
-    torch.testing.assert_close(load_policy(config).state_dict(), policy.state_dict())
+    assert config.policy.reads == reads
+    torch.testing.assert_close(load_policy(config, network).state_dict(), policy.state_dict())
     for change in ("map.cell_m=0.2", "map.labels=[bed]", "robot.turn_deg=30", "policy.width=64"):
         with pytest.raises(InputError, match=change.partition("=")[0]):
-            load_policy(load_config(overrides=[f"planner.checkpoint={path}", change]))
+            load_policy(load_config(overrides=[f"planner.checkpoint={path}", change]), network)
     path.write_bytes(path.read_bytes()[:-9])
     with pytest.raises(InputError, match="cannot be read"):
-        load_policy(config)
+        load_policy(config, network)
 
 
 def test_the_shipped_checkpoint_is_small_and_does_not_pass_for_the_papers():
-    assert SHIPPED.stat().st_size < 15e6
+    assert [one.stat().st_size < 15e6 for one in WEIGHTS.glob("policy_*")] == [True, True]
     with pytest.raises(InputError, match=r"shipped checkpoint was made with perception\."):
-        load_policy(load_config("paper"))
+        load_policy(load_config("paper"), Policy)

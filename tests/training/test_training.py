@@ -7,7 +7,7 @@ from random import Random
 import numpy as np
 import pytest
 
-from school import learned, recorded, untrained, write_walks
+from school import learned, recorded, untrained, worded, write_walks
 from seqwalker.actions import POLICY_ACTIONS, Action
 from seqwalker.errors import InputError
 from seqwalker.sim.mesh import MeshSimulator
@@ -24,7 +24,7 @@ from seqwalker_training.imitation.rounds import round_shards
 from seqwalker_training.imitation.training_data import TrainingData, with_phrases
 
 PLAIN = "training.pose_noise=0", "training.other_cameras=0"
-CONFIG = learned(*PLAIN)
+CONFIG = worded(*PLAIN)
 STOP = POLICY_ACTIONS.index(Action.STOP)
 
 
@@ -63,7 +63,7 @@ def test_a_stitched_episode_is_taught_through_its_goals_in_order(walk_file):
 
 
 def test_the_whole_instruction_stops_only_at_the_end_though_phrases_share_a_waypoint(walks):
-    config = learned("training.whole_share=1")
+    config = worded("training.whole_share=1")
     wordy = replace(walks[0], legs=(), instruction="Go. Go on. And on. Yet more. Then stop.")
     episode = with_phrases(wordy, config)
     (recording,) = recorded([[episode]], config)
@@ -79,7 +79,7 @@ def test_an_episode_is_given_up_where_no_path_leads_on(tmp_path):
 
 
 def test_the_map_lasts_through_a_tour_and_the_memory_does_not(walks):
-    config = learned(*PLAIN, "policy.memory=instruction")
+    config = worded(*PLAIN, "policy.memory=instruction")
     _, toured = recorded([[walks[0], walks[2]]], config)
     (alone,) = recorded([[walks[2]]], config)
     assert not alone.crops[0, 0, 0, 34:].any() and toured.crops[0, 0, 0, 34:].any()
@@ -102,7 +102,7 @@ def test_few_scenes_are_open_at_once_and_all_are_closed(walks, monkeypatch):
 
 def test_rounds_take_every_episode_once_before_any_twice_and_cut_no_tour(walks):
     episodes = [replace(walks[0], id=str(n), scene=f"scene{n % 3}") for n in range(60)]
-    plan = learned("training.episodes_per_round=20", "training.episodes_per_shard=8").training
+    plan = worded("training.episodes_per_round=20", "training.episodes_per_shard=8").training
     rounds = [round_shards([[one] for one in episodes], plan, n) for n in range(3)]
     assert [len(shard) for shard in rounds[0]] == [8, 8, 4]
     taken = [one.id for shards in rounds for shard in shards for (one,) in shard]

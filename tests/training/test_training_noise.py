@@ -6,7 +6,7 @@ from random import Random
 import numpy as np
 import pytest
 
-from school import learned, recorded, write_walks
+from school import recorded, worded, write_walks
 from seqwalker.sim.opening import open_simulator
 from seqwalker_training.imitation.augmentation import LabelNoise, PoseNoise, draw_camera
 from seqwalker_training.imitation.rollout_workers import coarse
@@ -16,7 +16,7 @@ NOISES = "label_noise", "pose_noise", "other_cameras"
 
 
 def only(*noises):
-    return learned(*(f"training.{name}={int(name in noises)}" for name in NOISES))
+    return worded(*(f"training.{name}={int(name in noises)}" for name in NOISES))
 
 
 @pytest.fixture(scope="module")
@@ -53,7 +53,7 @@ def test_a_noisy_pose_drifts_by_centimetres_and_carries_the_camera_with_it(tours
 
 
 def test_cameras_fill_their_ranges_and_the_rest_are_the_configs_own():
-    config, rng = learned("training.other_cameras=0.5"), Random(0)
+    config, rng = worded("training.other_cameras=0.5"), Random(0)
     others = [one for _ in range(600) if (one := draw_camera(config, rng)) != config.camera]
     heights_m, fovs_deg = zip(*((one.position_m[2], one.fov_deg) for one in others), strict=True)
     assert 250 < len(others) < 350

@@ -17,6 +17,7 @@ from school import LOOPBACK, TINY, curve, learned, torchrun, train_on, write_qwe
 from seqwalker.agent import make_agent
 from seqwalker.errors import InputError
 from seqwalker.planning.policy.checkpoint import load_policy
+from seqwalker.planning.policy.waypoint import WaypointPolicy
 from seqwalker.sim.drive import drive
 from seqwalker.sim.opening import open_simulator
 from seqwalker_training.generation.splits import generate_episodes
@@ -68,7 +69,7 @@ def test_a_run_keeps_its_best_round_its_curves_and_only_the_newest_shards(
     run = partial(train_on, walks, out=out, progress=Progress(), validation_file=walks)
     best = run(config=learned(*tiny), tour_file=tours)
     for path, weight in ((best, weights[1]), (out / "policy.safetensors", weights[2])):
-        policy = load_policy(learned(*tiny, f"planner.checkpoint={path}"))
+        policy = load_policy(learned(*tiny, f"planner.checkpoint={path}"), WaypointPolicy)
         assert torch.equal(policy.actions.weight, weight)
     assert curve(out, "validation/ordered_sr") == [(6, 0.25), (12, 0.75), (18, 0.5)]
     assert [step for step, _ in curve(out, "loss/action")] == list(range(1, 19))
@@ -132,7 +133,10 @@ def test_two_machines_train_one_policy(tmp_path, walks, tiny):
     assert [(printed, status) for printed, _, status in ends] == [(f"{best}\n", 0), ("", 0)], ends
     assert len(list((tmp_path / "recordings/0002").iterdir())) == 2
     assert len(curve(tmp_path, "validation/sr")) == 3
-    assert load_policy(learned(*settings, f"planner.checkpoint={best}")).token_width == 16
+    assert (
+        load_policy(learned(*settings, f"planner.checkpoint={best}"), WaypointPolicy).token_width
+        == 16
+    )
 
 
 @pytest.mark.slow
@@ -153,7 +157,7 @@ def test_validation_drives_as_the_agent_does(tmp_path):
     student = make_student(
         texts_read(episode, config), config, tmp_path, ProcessGroup(), Progress()
     )
-    student.policy = load_policy(config)
+    student.policy = load_policy(config, WaypointPolicy)
     job = RolloutJob(episode.scene, partial(follow, episode, config=config))
     (trajectory,) = drive_all([job], student)
     assert trajectory.stopped and run.status == "succeeded"

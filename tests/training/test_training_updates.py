@@ -18,6 +18,7 @@ from school import LOOPBACK, learned, recorded, torchrun, untrained, write_qwen,
 from seqwalker.errors import InputError
 from seqwalker.models.loading import load_encoder
 from seqwalker.planning.policy.checkpoint import load_policy
+from seqwalker.planning.policy.waypoint import WaypointPolicy
 from seqwalker_training.imitation.learn import Learner
 from seqwalker_training.imitation.replay_buffer import batches, list_shard, write_shard
 from seqwalker_training.imitation.student import InitialWeights
@@ -89,7 +90,9 @@ def test_the_papers_architectures_learn_together_and_the_agent_gets_both(
         one.encode(texts[:1]) for one in (student.language, load_encoder(agents))
     )
     assert np.array_equal(loaded, after) and np.abs(after - before).max() > 0.01
-    torch.testing.assert_close(load_policy(agents).state_dict(), student.policy.state_dict())
+    torch.testing.assert_close(
+        load_policy(agents, WaypointPolicy).state_dict(), student.policy.state_dict()
+    )
     carried = [name for name in load_file(path) if name.startswith("language_model.")]
     assert {"lora_" in name for name in carried} == {way == "lora"}
 

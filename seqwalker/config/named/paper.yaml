@@ -13,6 +13,7 @@ map:
   crop_strides: [1]
   drop_range_m: 0
 policy:
+  reads: sentences
   channels: [32, 64, 128, 128]
   kernel: 7
   downsample: pool

@@ -3,6 +3,7 @@
 import json
 from collections.abc import Callable
 from pathlib import Path
+from typing import TypeVar
 
 from safetensors.torch import save_file
 
@@ -10,15 +11,20 @@ from seqwalker.config import Config
 from seqwalker.config.stored import require_same
 from seqwalker.errors import InputError
 from seqwalker.models.checkpoint import LANGUAGE, Tuning, checkpoint_name, identity, open_checkpoint
-from seqwalker.planning.policy.network import Policy, RecurrentPolicy
+from seqwalker.planning.policy.network import RecurrentPolicy
+from seqwalker.planning.policy.waypoint import WaypointPolicy
 from seqwalker.storage import replacing
 
+Network = TypeVar("Network", bound=RecurrentPolicy | WaypointPolicy)
 MAX_TOKEN_WIDTH = 32_768
 """Wider than any language model. The network is built to this width before a weight is read."""
 
 
 def save_policy(
-    policy: RecurrentPolicy, config: Config, path: Path, tuning: Tuning | None = None
+    policy: RecurrentPolicy | WaypointPolicy,
+    config: Config,
+    path: Path,
+    tuning: Tuning | None = None,
 ) -> None:
     header = {
         **identity(config),
@@ -34,9 +40,7 @@ def save_policy(
         save_file(packed, scratch, {"seqwalker": json.dumps(header)})
 
 
-def load_policy(
-    config: Config, network: Callable[[Config, int], RecurrentPolicy] = Policy
-) -> RecurrentPolicy:
+def load_policy(config: Config, network: Callable[[Config, int], Network]) -> Network:
     """The config's checkpoint, ready to run. One that does not fit the config is refused."""
     with open_checkpoint(config) as (header, file):
         require_same(checkpoint_name(config), header, identity(config))
@@ -47,4 +51,5 @@ def load_policy(
         policy = network(config, width)
         keys = (key for key in file.offset_keys() if not key.startswith(LANGUAGE))
         policy.load_state_dict({key: file.get_tensor(key) for key in keys})
-    return policy.to(config.device).eval()
+    policy.to(config.device).eval()
+    return policy

@@ -14,7 +14,7 @@ from seqwalker.perception.needs import Needs, RouteProgress
 from seqwalker.planning.policy.checkpoint import load_policy
 from seqwalker.planning.policy.choice import choose_move, wants_stop
 from seqwalker.planning.policy.context import PolicyContext
-from seqwalker.planning.policy.network import Query
+from seqwalker.planning.policy.network import Policy, Query
 from seqwalker.planning.policy.watchdog import ProgressWatchdog
 from seqwalker.planning.skills.skill import Skill, SkillContext, TaskError
 from seqwalker.planning.verification import Verifier
@@ -28,14 +28,14 @@ class _Undo(NamedTuple):
     memory: PolicyContext
 
 
-class FollowRoute(Skill):
+class FollowSentences(Skill):
     """The skill that follows a worded route with the trained policy, one phrase at a time."""
 
     verbs = (Verb.FOLLOW,)
 
     def __init__(self, config: Config) -> None:
         self.config, self.time_limit_s = config, math.inf  # Its watchdog sets the limit.
-        self._policy, self._verifier = load_policy(config), Verifier(config.verification)
+        self._policy, self._verifier = load_policy(config, Policy), Verifier(config.verification)
 
     def forget_scene(self) -> None:
         self._verifier = Verifier(self.config.verification)

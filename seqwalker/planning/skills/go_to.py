@@ -132,10 +132,16 @@ def _visit(context: SkillContext, task: Task, landmark: Landmark) -> Goals[None]
         way = approach(context, _middle(search.accept(place)), config.pass_m, name)
         yield from way if passing else _with_photo(context, way)
     elif passing:
-        yield from _go_up_to(context, landmark, search.accept(place))
+        yield from go_up_to(context, landmark, search.accept(place))
     else:
         yield from _reach_and_verify(context, search, place)
-    reached = context.finding.place
+    yield from finish_visit(context, task, landmark)
+
+
+def finish_visit(context: SkillContext, task: Task, landmark: Landmark) -> Goals[None]:
+    """Do what is left of a task once the place of its finding has been reached."""
+    reached, name = context.finding.place, f"the {landmark.text}"
+    passing = task.verb in (Verb.PASS, Verb.GO_THROUGH)
     assert reached
     if landmark.owner and not (reached.named or passing):
         doubt = f'Nobody has said which is {name}: take me there, and say "this is {name}".'
@@ -160,38 +166,50 @@ def _reach_and_verify(
     context: SkillContext, search: ObjectSearch, place: Place | None
 ) -> Goals[None]:
     """Try each candidate until a fresh view shows the thing. Failing that, go to a look-alike."""
-    landmark, lookup = search.goal.landmark, context.config.lookup
+    landmark, least = search.goal.landmark, context.config.lookup.trusted
     while place:
-        for is_first in True, False:
-            if is_first:
-                yield from _go_up_to(context, landmark, place)
-            elif not (
-                yield from search.view(
-                    place, context.config.grounded.pass_m, [context.navigator.pose.xy]
-                )
-            ):
-                break
-            seen = yield from look_at(context, landmark, place)
-            if not (now := search.goal.now_at(place, context.matches)):
-                break
-            if seen and seen.score >= lookup.faint and now.score >= lookup.trusted:
-                if 0 < seen.size_m < SMALL_M:
-                    now = replace(now, points=seen.position[None])
-                jpeg = photo(context, seen)
-                if not (yield from is_confirmed(context, landmark)):
-                    break
-                context.finding = Finding(search.accept(now), jpeg)
-                return
+        if finding := (yield from verify_arrival(context, search, place, least)):
+            context.finding = finding
+            return
         search.goal.refuted.append(place.xy)
         place = yield from search.run()
-    like = search.accept(search.look_alike())
-    yield from _go_up_to(context, landmark, like)
+    yield from settle_for(context, landmark, search.accept(search.look_alike()))
+
+
+def settle_for(context: SkillContext, landmark: Landmark, like: Place) -> Goals[None]:
+    """Go up to a place that only resembles the landmark, and make the task unsure."""
+    yield from go_up_to(context, landmark, like)
     seen = yield from look_at(context, landmark, like)
     remark = f"Found only something like the {landmark.text}."
     context.finding = Finding(like, photo(context, seen), remark, is_sure=False)
 
 
-def _go_up_to(context: SkillContext, landmark: Landmark, place: Place) -> Goals[None]:
+def verify_arrival(
+    context: SkillContext, search: ObjectSearch, place: Place, least: float
+) -> Goals[Finding | None]:
+    """Go up to a place. A fresh view must show the thing, from there or from a second spot."""
+    landmark, config = search.goal.landmark, context.config
+    for is_first in True, False:
+        if is_first:
+            yield from go_up_to(context, landmark, place)
+        elif not (
+            yield from search.view(place, config.grounded.pass_m, [context.navigator.pose.xy])
+        ):
+            break
+        seen = yield from look_at(context, landmark, place)
+        if not (now := search.goal.now_at(place, context.matches)):
+            break
+        if seen and seen.score >= config.lookup.faint and now.score >= least:
+            if 0 < seen.size_m < SMALL_M:
+                now = replace(now, points=seen.position[None])
+            jpeg = photo(context, seen)
+            is_judged_right = yield from is_confirmed(context, landmark)
+            return Finding(search.accept(now), jpeg) if is_judged_right else None
+    return None
+
+
+def go_up_to(context: SkillContext, landmark: Landmark, place: Place) -> Goals[None]:
+    """To within reach of a thing, or as near as it can be seen from."""
     config = context.config.grounded
     reach_m, name = config.pass_m if context.later else config.reach_m, f"the {landmark.text}"
     return approach(context, place.points[:CORE_POINTS], reach_m, name, by_sight=True)

@@ -14,6 +14,7 @@ from seqwalker.navigation.goals import Goals
 from seqwalker.navigation.navigator import Navigator
 from seqwalker.perception.features import PhraseSelection, Reply
 from seqwalker.perception.needs import Needs, StoredView
+from seqwalker.planning.skills.stretch import Stretch
 
 DESTINATIONS = (Verb.GO_TO, Verb.ENTER, Verb.RETURN)
 ROUTE_STEPS = (Verb.PASS, Verb.GO_THROUGH, Verb.LEAVE, Verb.TURN, Verb.MOVE)
@@ -67,6 +68,10 @@ class SkillContext:
         """The places that earlier tasks led to."""
         self.notes: list[str] = []
         """Sentences for the user, which end the instruction's message."""
+        self.stretches: list[Stretch] = []
+        """What the policy has driven since the robot last knew a landmark of the route."""
+        self.driven_to = -1
+        """The number of the last task of the latest of them."""
         self.views: dict[int, StoredView] = {}
         self.sightings: list[Sighting] = []
         """These two gather what was shown to the detector while `needs.aim` was set, and found."""

@@ -74,7 +74,7 @@ def _connect(rng: Random, rooms: list[Room]) -> list[Doorway]:
         return ("bathroom" in kinds(doorway)) - 0.6 * kinds(doorway).count(HALLWAY) + rng.random()
 
     pairs = itertools.permutations(range(len(rooms)), 2)
-    options = [doorway for a, b in pairs if (doorway := _doorway(rng, rooms, a, b))]
+    options = [doorway for a, b in pairs if (doorway := doorway_between(rng, rooms, a, b))]
     options.sort(key=cost)
     group = list(range(len(rooms)))
     doorways = []
@@ -86,7 +86,7 @@ def _connect(rng: Random, rooms: list[Room]) -> list[Doorway]:
     return doorways if len(set(group)) == 1 else []
 
 
-def _doorway(rng: Random, rooms: list[Room], a: int, b: int) -> Doorway | None:
+def doorway_between(rng: Random, rooms: list[Room], a: int, b: int) -> Doorway | None:
     """An opening in the wall that has room `a` on its low side and `b` on its high one."""
     first, second = rooms[a].rect, rooms[b].rect
     for axis in (0, 1):

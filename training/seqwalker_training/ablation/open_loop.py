@@ -30,7 +30,7 @@ from seqwalker.perception.features import PhraseSelection
 from seqwalker.perception.selection import PhraseSelector, entropy_gated
 from seqwalker.planning.policy.checkpoint import load_policy
 from seqwalker.planning.policy.context import PolicyContext
-from seqwalker.planning.policy.network import Query, RecurrentPolicy
+from seqwalker.planning.policy.network import Policy, Query, RecurrentPolicy
 from seqwalker.planning.verification import Verifier
 from seqwalker.sim.opening import open_simulator
 from seqwalker.sim.protocol import Simulator
@@ -134,7 +134,9 @@ class OpenLoopEvaluator:
         bar = progress.add_task("Expert routes", total=len(episodes))
         with processes.together():
             model, embed = self._matcher(config)
-            policy = load_policy(config) if config.perception.selector == "ordered" else None
+            policy = (
+                load_policy(config, Policy) if config.perception.selector == "ordered" else None
+            )
             for episode, route in expert_routes(episodes, config, model, self._folder):
                 phrases, legs = pieces(episode, config.perception.phrase_style)
                 cosines = route.images @ np.array(list(map(embed, phrases))).T

@@ -3,7 +3,7 @@
 import json
 from collections.abc import Sequence
 from pathlib import Path
-from typing import Annotated, Literal, Self
+from typing import Annotated, Literal, Self, get_args
 
 from pydantic import Field, JsonValue, model_validator
 
@@ -42,7 +42,7 @@ class Condition(Settings):
             if not (keys := [key for key in commands if name in (key, key.partition(".")[0])]):
                 raise InputError(f"it keeps {name}, which is no group and no setting")
             kept |= {key: commands[key] for key in keys}
-        agent = "grounded" if self.agent == "grounded" else "learned"
+        agent = self.agent if self.agent in get_args(AgentName) else "learned"
         own = kept | self.set | {"agent": agent}
         changes = [f"{key}={json.dumps(value)}" for key, value in own.items()]
         return load_config(self.config or name_or_file, [*overrides, *changes], level=True)

@@ -7,6 +7,7 @@ from typing import Literal
 import numpy as np
 
 from seqwalker.geometry import Array, Point, Pose
+from seqwalker.sim.house.furniture import KINDS
 from seqwalker.sim.house.plan import HALLWAY, Doorway, House, Item
 
 Side = Literal["left", "right"]
@@ -65,7 +66,7 @@ class DoorFacts:
 
 def landmarks(house: House, room: int) -> list[Item]:
     """A room's furniture that a name singles out. A dining table has chairs of its own."""
-    items = house.items_in(room)
+    items = [item for item in house.items_in(room) if item.kind in KINDS]
     has_table = any(item.kind == "dining table" for item in items)
     return [item for item in items if not (has_table and item.kind == "chair")]
 

@@ -35,7 +35,7 @@ class Speaker:
         return [self.say(direction.turn, side=direction.side)]
 
     def to_item(self, direction: Direction, passed: Passed, item: Item) -> list[str]:
-        passing = self._passing(passed)
+        passing = self.passing(passed)
         if not passing and self._chance(0.25):
             return [self.say("goal", item=f"{self._item(item)} {self._where(direction)}")]
         # A room has one of each kind, so what is in view needs no direction.
@@ -51,7 +51,7 @@ class Speaker:
         if facts.leaving == facts.entering:
             rooms["entering"] = f"the next {self.say(facts.entering)}"
         noun, turn = self.say("doorway"), self.turn(facts.direction)
-        passing = self._passing([p for p in passed if p[0] is not facts.beside])
+        passing = self.passing([p for p in passed if p[0] is not facts.beside])
         if facts.wall == "end":
             door = self.say("end", door=noun)
         elif facts.wall:
@@ -73,16 +73,24 @@ class Speaker:
     def by_distance(self, direction: Direction, passed: Passed, metres: int) -> list[str]:
         turn = [] if direction.turn == "ahead" else self.turn(direction)
         far = f"{self.say('ahead')} for {metres} metre{'s' * (metres > 1)}"
-        return [*turn, far, *self._passing(passed)]
+        return [*turn, far, *self.passing(passed)]
 
     def to_goal(self, item: Item) -> str:
         return self.say("goal", item=self._item(item))
 
-    def _passing(self, passed: Passed) -> list[str]:
+    def to_pass(self, item: Item, side: Side) -> str:
+        return self.say("pass", item=self._item(item), side=side)
+
+    def into(self, passed: Passed, leaving: str, entering: str, *, by_door: bool) -> list[str]:
+        rooms = {"leaving": f"the {self.say(leaving)}", "entering": f"the {self.say(entering)}"}
+        slot = "through" if by_door and self._chance(0.5) else "enter"
+        return [*self.passing(passed), self.say(slot, door=f"the {self.say('doorway')}", **rooms)]
+
+    def passing(self, passed: Passed) -> list[str]:
         if not passed or self._chance(0.45):
             return []
         item, side = self._rng.choice(passed)
-        return [self.say("pass", item=self._item(item), side=side)]
+        return [self.to_pass(item, side)]
 
     def _item(self, item: Item) -> str:
         colour = f"{item.colour} " if self._chance(0.35) and item.colour else ""

@@ -1,7 +1,7 @@
 """Generate the train, validation and test splits. Only `train` and `val_seen` share houses."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from concurrent.futures import ProcessPoolExecutor
 from functools import partial
 from multiprocessing import get_context
@@ -13,6 +13,7 @@ from seqwalker.config import Config
 from seqwalker.errors import InputError
 from seqwalker.sim.mesh import MeshSimulator, load_scene
 from seqwalker_training.episodes import Episode
+from seqwalker_training.generation.landmark_routes import LandmarkEpisodeGenerator
 from seqwalker_training.generation.routes import EpisodeGenerator
 from seqwalker_training.generation.scene_objects import listed_items, named_items
 from seqwalker_training.generation.scene_routes import SceneEpisodeGenerator
@@ -21,16 +22,29 @@ Split = Literal["train", "val_seen", "val", "test"]
 
 FIRST_HOUSE = {"train": 1_000_000, "val_seen": 1_000_000, "val": 2_000_000, "test": 3_000_000}
 EPISODES_A_HOUSE = {"train": 10, "val_seen": 5, "val": 5, "test": 5}
+VARIED = (
+    *(("house", EpisodeGenerator), ("open-plan", LandmarkEpisodeGenerator)),
+    *(("cluttered", EpisodeGenerator), ("open-plan", LandmarkEpisodeGenerator)),
+    *(("house", EpisodeGenerator), ("cluttered", LandmarkEpisodeGenerator)),
+)
+"""The kinds of house and of route that take turns in a varied split. Any other has the first."""
 MAX_EPISODES = 1_000_000
 MAX_TASKS = 4
 
 
 def generate_episodes(
-    split: Split, count: int, tasks: tuple[int, int], seed: int, workers: int = 1
+    split: Split,
+    count: int,
+    tasks: tuple[int, int],
+    seed: int,
+    workers: int = 1,
+    *,
+    varied: bool = False,
 ) -> Iterator[Episode]:
     """The split fixes the houses, and the seed the episodes in them, whatever the workers."""
     _require_sizes(count, tasks)
-    return _generate(split, count, tasks, seed, workers)
+    in_house = partial(_in_house, split, count, tasks, seed, varied)
+    return _generate(in_house, range(math.ceil(count / EPISODES_A_HOUSE[split])), workers)
 
 
 def generate_in_scene(
@@ -61,10 +75,8 @@ def _require_sizes(count: int, tasks: tuple[int, int]) -> None:
 
 
 def _generate(
-    split: Split, count: int, tasks: tuple[int, int], seed: int, workers: int
+    in_house: Callable[[int], list[Episode]], houses: range, workers: int
 ) -> Iterator[Episode]:
-    houses = range(math.ceil(count / EPISODES_A_HOUSE[split]))
-    in_house = partial(_in_house, split, count, tasks, seed)
     if min(workers, len(houses)) == 1:
         yield from (episode for house in houses for episode in in_house(house))
         return
@@ -73,9 +85,10 @@ def _generate(
 
 
 def _in_house(
-    split: Split, count: int, tasks: tuple[int, int], seed: int, house: int
+    split: Split, count: int, tasks: tuple[int, int], seed: int, varied: bool, house: int
 ) -> list[Episode]:
     rng = Random(f"{split} {seed} {house}")
-    generator = EpisodeGenerator(FIRST_HOUSE[split] + house, rng, split)
+    kind, routes = VARIED[house % len(VARIED) * varied]
+    generator = routes(FIRST_HOUSE[split] + house, rng, split, kind)
     numbers = range(count)[house * EPISODES_A_HOUSE[split] :][: EPISODES_A_HOUSE[split]]
     return [generator.episode(f"{split}-{seed}-{n}", rng.randint(*tasks)) for n in numbers]

@@ -1,4 +1,4 @@
-"""Data augmentation: other cameras, and the noise of predicted labels and of a real pose."""
+"""Data augmentation: other cameras, and the noise of labels, lookups and a real pose."""
 
 import math
 from collections.abc import Sequence
@@ -10,7 +10,12 @@ import numpy as np
 
 from seqwalker.config import Config
 from seqwalker.config.camera import CameraConfig
+from seqwalker.config.map import MapConfig
 from seqwalker.geometry import Array, Frame, Pose
+from seqwalker.language.sub_instructions import SubInstruction
+from seqwalker.planning.policy.marks import Mark, label_marks, marked
+from seqwalker_training.imitation.reading import mirrored_text
+from seqwalker_training.imitation.replay_buffer import Recording
 
 PATCHES = 14
 MISSED_PATCH = 0.1, 0.6
@@ -24,6 +29,13 @@ SPILLED_PATCH = 0.05
 ECHOED_PATCH = 0.012
 """A patch anywhere may repeat a label from elsewhere in the image."""
 STRAY_PATCH = 0.003
+MATCHES = 0.62, 0.28, 0.1
+"""How often a thing is a good match, a faint one, and none."""
+LOOK_ALIKES, LOOK_ALIKE, GOOD_LOOK_ALIKE = 5, 0.35, 0.1
+"""Of so many other kinds, each matches too by the first chance, and well by the second."""
+UNMARKED_DOORWAYS = 0.5
+"""Few homes have doorways with frames like those of the generated ones."""
+RECOGNITION_M = 3.0, 9.0
 DRIFT = np.array([0.004, 0.004, math.radians(0.15)])
 """A step's error in x, y and yaw, which stays: a tour's map is some centimetres out of true."""
 JITTER = np.array([0.015, 0.015, math.radians(0.7)])
@@ -64,6 +76,31 @@ class LabelNoise:
         return np.where(stray < STRAY_PATCH, anything, seen).astype(np.uint8)
 
 
+class MarkNoise:
+    """Marks a leg's crops as a lookup in the map might: faintly, only from near, or wrongly."""
+
+    def __init__(self, step: SubInstruction, config: MapConfig, rng: Random) -> None:
+        marks = label_marks(step, config.labels, things=True)
+        for label in np.flatnonzero(marks >= Mark.BESIDE):
+            mark = int(marks[label])
+            for other in rng.choices(range(1, len(marks)), k=LOOK_ALIKES):
+                if not marks[other] and rng.random() < LOOK_ALIKE:
+                    marks[other] = mark - (rng.random() >= GOOD_LOOK_ALIKE)
+            marks[label] = rng.choices((mark, mark - 1, 0), MATCHES)[0]
+        if rng.random() < UNMARKED_DOORWAYS:
+            marks[marks == Mark.DOORWAY] = 0
+        cells = np.arange(config.crop_cells) - (config.crop_cells - 1) / 2
+        away_m = (
+            np.multiply.outer(config.crop_strides, np.hypot.outer(cells, cells)) * config.cell_m
+        )
+        self._marks, self._in_range = marks, away_m < rng.uniform(*RECOGNITION_M)
+
+    def __call__(self, crops: Array) -> Array:
+        crops = marked(crops, self._marks)
+        crops[:, 1] *= self._in_range
+        return crops
+
+
 class PoseNoise:
     """Adds odometry drift and jitter to the pose of each frame."""
 
@@ -78,6 +115,13 @@ class PoseNoise:
         believed = Pose(true.x + x_m, true.y + y_m, true.yaw_rad + yaw_rad, true.z)
         mount = np.linalg.solve(true.matrix(), frame.camera_to_world)
         return replace(frame, pose=believed, camera_to_world=believed.matrix() @ mount)
+
+
+def mirrored(recording: Recording) -> Recording:
+    """A waypoint policy's recording, with left and right swapped."""
+    flip, texts = np.array([1, -1], np.float32), np.array([*map(mirrored_text, recording.text)])
+    crops, cues, target = recording.crops[..., ::-1], recording.cues * flip, recording.target * flip
+    return replace(recording, crops=crops, cues=cues, text=texts, target=target)
 
 
 def draw_camera(config: Config, rng: Random) -> CameraConfig:

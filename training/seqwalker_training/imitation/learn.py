@@ -15,6 +15,7 @@ from seqwalker.config.training import TrainingConfig
 from seqwalker.errors import InputError
 from seqwalker.geometry import Array
 from seqwalker.models.precision import native_dtype
+from seqwalker.planning.policy.heatmap import cell_centres
 from seqwalker.planning.policy.network import Prediction
 from seqwalker_training.generation.wordings import names
 from seqwalker_training.imitation.replay_buffer import Recording
@@ -29,6 +30,7 @@ LORA_RATE_FACTOR = 10
 """Adapters start at zero and are few, so they take this many times the whole model's rate."""
 TARGET_SLACK_M = 0.5
 """An error in the target costs its square up to here, and then its size."""
+WAYPOINT_SIGMA_M = 0.3
 
 
 class Learner:
@@ -63,7 +65,10 @@ class Learner:
         self.optimiser.zero_grad()
         with torch.autocast(self._config.device, torch.bfloat16, self._dtype is torch.bfloat16):
             predicted, texts = self._model(batch)
-        terms = losses(predicted, texts, batch, self._config)
+        if isinstance(predicted, Prediction):
+            terms = losses(predicted, texts, batch, self._config)
+        else:
+            terms = {"waypoint": waypoint_loss(predicted, batch, self._config)}
         parts = torch.stack(list(terms.values()))
         # The processes' gradients are averaged, but their parts are meant to add up.
         torch.autograd.backward(parts.sum() * self._count)
@@ -126,3 +131,13 @@ def losses(
         "target": recipe.target_weight * target.sum() / all_frames,
         "naming": recipe.naming_weight * naming / all_texts,
     }
+
+
+def waypoint_loss(logits: Tensor, batch: Sequence[Recording], config: Config) -> Tensor:
+    """Cross-entropy with a Gaussian round each leg's end, or round the crop's edge toward it."""
+    centres = logits.new_tensor(cell_centres(config.map), dtype=torch.float32).flatten(0, 1)
+    ends = centres.new_tensor(np.concatenate([one.target for one in batch]))
+    ends *= (centres.max() / ends.norm(dim=1, keepdim=True)).clip(max=1)
+    wanted = (-0.5 * (torch.cdist(ends, centres) / WAYPOINT_SIGMA_M) ** 2).softmax(dim=1)
+    own = functional.cross_entropy(logits.float().flatten(1), wanted, reduction="sum")
+    return own / all_reduce(ends.new_tensor(len(ends)))

@@ -29,7 +29,8 @@ MIN_SEQUENCES = 2
 class Recording:
     """One sequence of the policy's inputs and the expert's labels, with one row a step.
 
-    It spans what the policy's recurrent state does: a phrase, or an instruction.
+    It spans what the policy's recurrent state does: a phrase, or an instruction. The waypoint
+    policy has no such state, and its rows are in no order.
     """
 
     crops: Array
@@ -37,14 +38,14 @@ class Recording:
     cues: Array
     text: Array
     action: Array
-    """The expert's, whoever drove."""
+    """The expert's, whoever drove. For the waypoint policy, this and the next are 0."""
     progress: Array
     target: Array
     carried: Array | None = None
     """The recurrent state that the sequence began with, for a policy that has no map."""
 
     def __len__(self) -> int:
-        return len(self.action)
+        return len(self.target)
 
     def table(self) -> Array:
         """One structured array, which is compressed and read as one."""

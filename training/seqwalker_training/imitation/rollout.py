@@ -26,11 +26,9 @@ from seqwalker_training.imitation.replay_buffer import Recording
 from seqwalker_training.imitation.rollout_env import EnvFactory, RolloutEnv, local_env
 from seqwalker_training.imitation.rollout_workers import Drive, PolicyInput, RolloutJob, drive_all
 from seqwalker_training.imitation.student import Student
+from seqwalker_training.imitation.waypoint_rollout import PATIENCE_STEPS, WaypointRollout, shuffled
 from seqwalker_training.recurrent.network import carried
 from seqwalker_training.tours import Tour
-
-PATIENCE_STEPS = 12
-"""This many steps more than half again the expert's, and the expert takes the leg over."""
 
 
 def collect(
@@ -48,7 +46,8 @@ def collect(
             env = graph(tour[0].scene, simulator)
         else:
             env = local_env(simulator, config, np.random.default_rng(seed))
-        return Rollout(env, config, expert_share, Random(seed)).tour(tour)
+        rollout = WaypointRollout if config.policy.reads == "tasks" else Rollout
+        return rollout(env, config, expert_share, Random(seed)).tour(tour)
 
     jobs = [RolloutJob(tour[0].scene, partial(begin, tour, rng.getrandbits(64))) for tour in tours]
     if graph:  # Its bridge has one robot, with one camera.
@@ -56,6 +55,8 @@ def collect(
     else:
         results = list(drive_all(jobs, student, camera=partial(draw_camera, config, rng)))
     recordings = [recording for of_tour, _ in results for recording in of_tour]
+    if config.policy.reads == "tasks":
+        recordings = shuffled(recordings, rng)
     return recordings, sum(given_up for _, given_up in results)
 
 

@@ -32,10 +32,11 @@ class PolicyInput(NamedTuple):
     state: Array | None
 
 
-PolicyOutput = tuple[Array, Array]
-"""The policy's action probabilities and next state."""
-Drive: TypeAlias = Generator[PolicyInput, PolicyOutput, T]
-"""A running rollout. It yields whenever it needs the policy, and returns its result."""
+Drive: TypeAlias = Generator[PolicyInput, Any, T]
+"""A running rollout. It yields whenever it needs the policy, and returns its result.
+
+It is sent the action probabilities and the next state, or the waypoint policy's probabilities.
+"""
 
 
 class RolloutJob(NamedTuple, Generic[T]):
@@ -84,7 +85,8 @@ def drive_all(
                         scenes.pop(scene).close()
                     yield end.value
             replies = student.policy.step(list(queries.values())) if queries else ()
-            answers = dict(zip(queries, zip(*replies, strict=True), strict=True))
+            each = zip(*replies, strict=True) if isinstance(replies, tuple) else replies
+            answers = dict(zip(queries, each, strict=True))
     finally:
         for simulator in scenes.values():
             simulator.close()

@@ -17,8 +17,10 @@ from rich.progress import Progress
 from seqwalker.config import Config
 from seqwalker.config.training import TrainingConfig
 from seqwalker.errors import InputError
+from seqwalker_training.imitation.augmentation import mirrored
 from seqwalker_training.imitation.learn import Learner, schedule
 from seqwalker_training.imitation.replay_buffer import (
+    Recording,
     RecordingRef,
     batches,
     list_shard,
@@ -120,7 +122,7 @@ class DaggerRounds:
             done = number * updates + update
             torch.manual_seed(Random(f"{recipe.seed} {done} {self.processes.rank}").getrandbits(32))
             share_done = done / (recipe.rounds * updates)
-            losses = self.learner.step([one.load() for one in batch], share_done)
+            losses = self.learner.step([self._load(one, done) for one in batch], share_done)
             totals.update(losses)
             self.progress.advance(bar)
             if self.log:
@@ -131,6 +133,11 @@ class DaggerRounds:
                     self.log.save_if_due(point._replace(update=update + 1))
         self.progress.remove_task(bar)
         return {name: total / (updates - point.update) for name, total in totals.items()}
+
+    def _load(self, stored: RecordingRef, update: int) -> Recording:
+        """The waypoint policy sees each recording in a mirror half of the time."""
+        is_mirrored = self.config.policy.reads == "tasks" and (update + stored.number) % 2
+        return mirrored(stored.load()) if is_mirrored else stored.load()
 
     def _stored(self, number: int) -> list[RecordingRef]:
         shards = sorted(self._folder(number).glob("[0-9]*.npz"))

@@ -14,12 +14,15 @@ from seqwalker.models.checkpoint import Tuning, load_tuning
 from seqwalker.models.instruction_encoder import InstructionEncoder
 from seqwalker.planning.policy.checkpoint import load_policy, save_policy
 from seqwalker.planning.policy.network import Policy, Prediction
+from seqwalker.planning.policy.waypoint import WaypointPolicy
 from seqwalker_training.imitation.replay_buffer import Recording
 from seqwalker_training.imitation.text_cache import TextCache
 from seqwalker_training.recurrent.network import CmaPolicy
 
 
-def _network(config: Config) -> type[Policy | CmaPolicy]:
+def _network(config: Config) -> type[WaypointPolicy | Policy | CmaPolicy]:
+    if config.policy.reads == "tasks":
+        return WaypointPolicy
     return Policy if config.policy.reads_map else CmaPolicy
 
 
@@ -34,8 +37,8 @@ class Student(nn.Module):
         self.language = language
         self.policy = _network(config)(config, token_width).to(config.device)
 
-    def forward(self, batch: Sequence[Recording]) -> tuple[Prediction, list[str]]:
-        """Also returns the texts, one for each row of the prediction's `named`.
+    def forward(self, batch: Sequence[Recording]) -> tuple[Prediction | Tensor, list[str]]:
+        """The prediction or the waypoint logits, and a text for each row of the former's `named`.
 
         A text that two recordings share is read twice, as it is when two processes have them.
         """
@@ -50,6 +53,8 @@ class Student(nn.Module):
             for column in ([one.crops for one in batch], [one.cues for one in batch], rows)
         )
         tokens = [vectors.to(self.policy.device) for vectors in self.language(texts)]
+        if isinstance(self.policy, WaypointPolicy):
+            return self.policy(crops, cues, tokens, text), texts
         states = [one.carried[0] for one in batch if one.carried is not None]
         state = torch.from_numpy(np.stack(states)).to(self.policy.device) if states else None
         return self.policy(crops, cues, tokens, text, [len(one) for one in batch], state), texts

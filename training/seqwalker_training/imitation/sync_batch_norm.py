@@ -7,10 +7,11 @@ from torch import Tensor, distributed, nn
 
 
 def all_reduce(own: Tensor) -> Tensor:
-    """The sum of every process's tensor. Gradients flow back to each."""
+    """The sum of every process's tensor."""
     if not distributed.is_initialized():
         return own
-    total: Tensor = _Sum.apply(own)
+    total = own.clone(memory_format=torch.contiguous_format)
+    distributed.all_reduce(total)
     return total
 
 
@@ -43,34 +44,42 @@ class SyncBatchNorm(nn.modules.batchnorm._BatchNorm):
         if not self.training:
             running = self.running_mean, self.running_var
             return nn.functional.batch_norm(x, *running, self.weight, self.bias, eps=self.eps)
-        across = [0, *range(2, x.ndim)]
-        by_channel = (-1, *[1] * (x.ndim - 2))
-        sums = x.sum(across, dtype=self.running_mean.dtype)
-        sums, count = all_reduce(torch.stack([sums, torch.full_like(sums, x.numel() / len(sums))]))
-        mean = sums / count
-        # In two passes, since a language model's means can dwarf its variances.
-        centred: Tensor = x - mean.view(by_channel)
-        variance = all_reduce(centred.square().sum(across)) / count
+        rows = x.movedim(1, -1)
+        ones = self.running_var.new_ones(self.num_features)
+        weight, bias = (self.weight, self.bias) if self.affine else (ones, 0 * ones)
+        flat = rows.reshape(-1, self.num_features).to(ones.dtype)
+        normal, mean, variance = _Normalise.apply(flat, weight, bias, self.eps)
         with torch.no_grad():
             self.running_mean.lerp_(mean, self.momentum)
-            self.running_var.lerp_(variance * count / (count - 1), self.momentum)
+            self.running_var.lerp_(variance, self.momentum)
             self.num_batches_tracked += 1
-        scale = torch.rsqrt(variance + self.eps)
-        if not self.affine:
-            return (centred * scale.view(by_channel)).to(x.dtype)
-        scale = scale * self.weight
-        return self.bias.view(by_channel).addcmul(centred, scale.view(by_channel)).to(x.dtype)
+        normalised: Tensor = normal.view(rows.shape).movedim(-1, 1).to(x.dtype)
+        return normalised
 
 
-class _Sum(torch.autograd.Function):
-    """A differentiable all-reduce."""
+class _Normalise(torch.autograd.Function):
+    """Batch norm of rows x channels, with a gradient that takes fewer passes than autograd's."""
 
     @staticmethod
-    def forward(_: Any, own: Tensor) -> Tensor:
-        total = own.clone(memory_format=torch.contiguous_format)
-        distributed.all_reduce(total)
-        return total
+    def forward(
+        saved: Any, x: Tensor, weight: Tensor, bias: Tensor, eps: float
+    ) -> tuple[Tensor, Tensor, Tensor]:
+        """Also returns the mean and the unbiased variance."""
+        sums, count = all_reduce(torch.stack([x.sum(0), torch.full_like(weight, len(x))]))
+        # In two passes, since a language model's means can dwarf its variances.
+        centred = x - (mean := sums / count)
+        variance = all_reduce(centred.square().sum(0)) / count
+        scale, unbiased = torch.rsqrt(variance + eps), variance * count / (count - 1)
+        saved.save_for_backward(centred, scale, weight, count)
+        saved.mark_non_differentiable(mean, unbiased)
+        return bias.addcmul(centred, scale * weight), mean, unbiased
 
     @staticmethod
-    def backward(_: Any, gradient: Tensor) -> Tensor:
-        return all_reduce(gradient)
+    def backward(saved: Any, gradient: Tensor, *_: Tensor) -> tuple[Tensor | None, ...]:
+        centred, scale, weight, count = saved.saved_tensors
+        own = torch.stack([gradient.sum(0), (gradient * centred).sum(0) * scale])
+        of_x = None
+        if saved.needs_input_grad[0]:
+            shift, stretch = -all_reduce(own) / count * scale * weight
+            of_x = shift.addcmul(gradient, scale * weight).addcmul_(centred, stretch * scale)
+        return of_x, own[1], own[0], None

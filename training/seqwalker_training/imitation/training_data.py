@@ -11,6 +11,7 @@ from seqwalker.language.reader import cut_phrases
 from seqwalker_training.dataset.alignment import with_estimated_phrases
 from seqwalker_training.episode_file import blaming, content_hash, read_episodes
 from seqwalker_training.episodes import Episode
+from seqwalker_training.imitation.reading import policy_texts
 from seqwalker_training.imitation.validation import texts_read
 from seqwalker_training.tours import Tour, read_tours, split_of
 
@@ -63,7 +64,8 @@ class TrainingData:
             for episode in validation:
                 with blaming(episode, validation_file):
                     texts.update(texts_read(episode, config))
-        return cls(tours, validation, frozenset(texts), files, identity)
+        read = frozenset(one for text in texts for one in policy_texts(text, config))
+        return cls(tours, validation, read, files, identity)
 
 
 def with_phrases(episode: Episode, config: Config) -> Episode:

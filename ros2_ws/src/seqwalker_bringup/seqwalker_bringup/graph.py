@@ -58,7 +58,7 @@ ROBOT_ARGUMENTS = SHARED_ARGUMENTS | {
     "depth_info": ("", "Depth's own camera info. By default, the one beside the depth topic."),
 }
 CHOICES = {
-    "agent": ("learned", "grounded"),
+    "agent": ("hybrid", "learned", "grounded"),
     "autostart": ("true", "false"),
     "faults": ("none", "realistic"),
     "labels": ("predicted", "simulator"),
