@@ -13,7 +13,6 @@ from seqwalker.cli.options import ConfigName, Episodes, Overrides
 from seqwalker.config import load_config
 from seqwalker.errors import one_line_errors
 from seqwalker_training.imitation.learn import Learner
-from seqwalker_training.imitation.reading import policy_texts
 from seqwalker_training.imitation.replay_buffer import batches, list_shard, write_shard
 from seqwalker_training.imitation.rollout import collect
 from seqwalker_training.imitation.rounds import round_shards
@@ -36,7 +35,7 @@ def main(
         ProcessGroup(),
     )
     tours = round_shards(TrainingData.read(episodes, config).tours, config.training, 0)[0]
-    texts = {t for (one,) in tours for leg in one.legs for t in policy_texts(leg.text, config)}
+    texts = {leg.text for (one,) in tours for leg in one.legs}
     if config.training.whole_share:
         texts |= {one.instruction for (one,) in tours}
     with TemporaryDirectory() as scratch:

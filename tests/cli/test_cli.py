@@ -67,7 +67,8 @@ def test_a_dry_run_prints_the_tasks_and_what_is_declined_and_writes_nothing(tmp_
     *tasks, declined = result.stdout.splitlines()
     assert (result.returncode, tasks[:2]) == (0, ["go to: stove", "go to: bed"])
     assert "open" in declined and not list(tmp_path.iterdir())
-    assert len(seqwalker("run", text, "--dry-run", *LEARNED).stdout.splitlines()) == 2
+    worded = seqwalker("run", text, "--dry-run", *LEARNED, "--set", "policy.reads=sentences")
+    assert len(worded.stdout.splitlines()) == 2
 
 
 @pytest.mark.parametrize(
@@ -88,7 +89,7 @@ def test_a_dry_run_prints_the_tasks_and_what_is_declined_and_writes_nothing(tmp_
         (["run", GO, "--set", "perception.image_text_model=a/b"], "a/b cannot be downloaded"),
         (["run", GO, "--out", "junk"], "junk"),
         (["run", GO, "--agent", "other"], "--agent"),
-        (["run", GO, "--agent", "grounded", *FAST], "predicted labels only"),
+        (["run", GO, "--agent", "hybrid", *FAST], "predicted labels only"),
         (["run", "Go upstairs."], "nothing to do"),
         (["run", GO, "--map", "broken"], "map broken cannot be read"),
         (["run"], "TEXT"),
@@ -137,8 +138,8 @@ def test_the_learned_agent_runs_on_request_with_predicted_labels(tmp_path):
     turn_left(tmp_path, *LEARNED, agent="learned", tasks=[])
 
 
-def test_runs_are_grounded_and_save_their_map(tmp_path):
-    turn_left(tmp_path, "--map", "map", agent="grounded", tasks=["turn: left 90 degrees"])
+def test_runs_are_hybrid_and_save_their_map(tmp_path):
+    turn_left(tmp_path, "--map", "map", agent="hybrid", tasks=["turn: left 90 degrees"])
     assert known_cells(tmp_path / "map") > 100
 
 
@@ -151,7 +152,7 @@ def test_the_map_lasts_from_one_command_to_the_next(tmp_path):
     def mapped(*arguments):
         return seqwalker(*arguments, "--map", "map", cwd=tmp_path)
 
-    turn_left(tmp_path, "--map", "map", agent="grounded", tasks=["turn: left 90 degrees"])
+    turn_left(tmp_path, "--map", "map", agent="hybrid", tasks=["turn: left 90 degrees"])
     before = known_cells(tmp_path / "map")
     assert mapped("run", "Call this spot the dock. Turn right.", "--no-video").returncode == 0
     x, y, _ = json.loads((tmp_path / "runs/latest/run.json").read_text())["steps"][0]["pose"]

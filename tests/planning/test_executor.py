@@ -20,7 +20,7 @@ from seqwalker.planning.agents import load_skills, parse_instruction
 from seqwalker.planning.executor import TaskExecutor
 from seqwalker.planning.skills.skill import Skill, TaskError
 
-CONFIG, SHAPE = load_config(), (100, 100)
+CONFIG, SHAPE = load_config(overrides=["agent=grounded"]), (100, 100)
 HALL = FloorPlan(
     (-5, -5), 0.1, np.full(SHAPE, FREE), np.zeros(SHAPE, bool), np.ones(SHAPE), NOWHERE
 )
@@ -153,6 +153,7 @@ def test_a_skill_that_cannot_be_used_is_refused_by_name(name):
 
 
 def test_a_skills_words_are_never_passed_on_to_the_policy_as_a_route():
-    config = load_config(overrides=["planner.skills=[test_executor:Spin]", "agent=learned"])
+    worded = "agent=learned", "policy.reads=sentences"
+    config = load_config(overrides=["planner.skills=[test_executor:Spin]", *worded])
     with pytest.raises(InputError, match=r"planner\.skills: .*'spin'"):
         parse_instruction("Spin.", config)

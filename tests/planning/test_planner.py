@@ -115,7 +115,7 @@ def test_stopping_by_threshold_or_by_argmax():
 def following(config, phrases):
     skill = FollowSentences(config)
     executor = TaskExecutor([skill], config)
-    executor.begin(parse_route(["Go on."] * phrases, (), {}))
+    executor.begin(parse_route(["Go straight."] * phrases, (), {}))
     return skill, executor
 
 

@@ -7,18 +7,21 @@ import pytest
 
 from scenes import ROOM, room, write_glb
 from seqwalker.actions import Action, Mode, Status, TaskStatus
-from seqwalker.agent import make_agent
+from seqwalker.agent import SeqWalkerAgent, make_agent
 from seqwalker.config import load_config
 from seqwalker.errors import InputError
 from seqwalker.geometry import Pose
 from seqwalker.language.reader import read_tasks
 from seqwalker.language.sub_instructions import first_sub_instruction
 from seqwalker.mapping.mapper import Mapper
+from seqwalker.navigation.continuous import ContinuousNavigator
 from seqwalker.planning.policy.marks import Mark, label_marks, mark_points, marked
 from seqwalker.planning.skills.follow_route import FollowRoute
 from seqwalker.sim.drive import drive
 from seqwalker.sim.house.generate import generate_house
 from seqwalker.sim.mesh import MeshSimulator, load_scene
+from seqwalker.sim.rig import Rig, drive_on_wheels
+from seqwalker.sim.wheeled import WheeledRobot
 
 TWO_ROOMS = {
     "west": ((-4, -1.3, 0), (-1.6, -1.2, 2.5)),
@@ -120,3 +123,14 @@ def test_the_default_agent_leaves_an_errand_to_the_map(hybrid, monkeypatch):
     simulator = MeshSimulator(load_scene("house:0"), hybrid.config)
     simulator.reset(Pose(*sofa.rect.centre, sofa.facing * math.pi / 2).advanced(2).turned(math.pi))
     assert drive(hybrid, simulator, "Go to the sofa.").status is Status.SUCCEEDED
+
+
+@pytest.mark.slow
+def test_on_wheels_a_route_is_driven_along_paths(labelled, tmp_path):
+    scene = load_scene(write_glb(tmp_path / "rooms.glb", ROOM | TWO_ROOMS | {"Sofa": EAST_SOFA}))
+    (simulator := MeshSimulator(scene, labelled)).reset(HALL)
+    rig = Rig(WheeledRobot(simulator), labelled)
+    record = drive_on_wheels(SeqWalkerAgent(labelled, ContinuousNavigator), rig, through("second"))
+    assert (record.status, rig.collisions) == (Status.SUCCEEDED, 0)
+    assert simulator.pose.x > 0.5 and simulator.pose.y > 0.5
+    assert {step.action for step in record.steps} == {Action.FOLLOW, Action.STOP}

@@ -35,7 +35,9 @@ def start_graph(isolated, tmp_path_factory):
     @contextmanager
     def start(arguments, parameters=None, change=lambda graph: graph, ros_home=None):
         path = tmp_path_factory.mktemp("graph") / "parameters.yaml"
-        values = {"config": "default", **(parameters or {})}
+        # With the simulator's labels, tests of the graph have the paper's policy keep it moving.
+        reading = {} if "labels" in arguments else {"policy.reads": "sentences"}
+        values = {"config": "default", **reading, **(parameters or {})}
         path.write_text(yaml.safe_dump({"/**": {"ros__parameters": values}}))
         os.environ["ROS_HOME"] = str(ros_home or path.parent)  # It holds the emergency stop.
         os.environ["XDG_DATA_HOME"] = os.environ["ROS_HOME"]

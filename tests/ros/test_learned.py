@@ -1,4 +1,4 @@
-"""The learned agent, on one running graph. These tests do not depend on how well it drives."""
+"""The paper's policy, on one running graph. These tests do not depend on how well it drives."""
 
 import signal
 

@@ -56,7 +56,6 @@ def test_the_learned_agent_takes_the_same_actions(start_graph):
     run = driven_alike(start_graph, SHIPPED, episode.scene, episode.start, episode.instruction)
     assert run.agent == "learned"
     assert len(run.steps) > 20 and len({step.phrase for step in run.steps}) > 1
-    assert Action.TURN_BACK not in {step.action for step in run.steps}
 
 
 @pytest.mark.slow
@@ -69,10 +68,10 @@ def test_verification_turns_the_robot_back_at_the_same_step(start_graph):
 
 
 @pytest.mark.slow
-def test_the_grounded_agent_takes_the_same_actions(start_graph):
+def test_the_default_agent_takes_the_same_actions(start_graph):
     errand = "Turn around, go to the sofa, turn around, then go forward 0.5 m."
     run = driven_alike(start_graph, {}, "house:0", facing_the_sofa()[0].turned(1.5), errand)
-    assert (run.agent, run.status) == ("grounded", Status.SUCCEEDED)
+    assert (run.agent, run.status) == ("hybrid", Status.SUCCEEDED)
     assert len(run.steps) > 20 and {step.task for step in run.steps} == {0, 1, 2, 3}
 
 

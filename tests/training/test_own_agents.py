@@ -68,7 +68,7 @@ def test_the_stop_of_an_agent_that_gives_up_counts_as_in_vln_ce(tmp_path, episod
 @pytest.mark.parametrize(
     ("agent", "cause"),
     [
-        ("cmaa", "nor one of learned, grounded, cma"),
+        ("cmaa", "nor one of hybrid, learned, grounded, cma"),
         ("no_such_module:Walker", "No module named 'no_such_module'"),
         ("{}/absent.py:Walker", "there is no file"),
         ("{}/mine.py:Nobody", "has no attribute 'Nobody'"),

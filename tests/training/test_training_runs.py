@@ -13,10 +13,21 @@ from rich.progress import Progress
 from safetensors import safe_open
 from safetensors.torch import load_file
 
-from school import LOOPBACK, TINY, curve, learned, torchrun, train_on, write_qwen, write_walks
+from school import (
+    LOOPBACK,
+    TINY,
+    curve,
+    learned,
+    torchrun,
+    train_on,
+    worded,
+    write_qwen,
+    write_walks,
+)
 from seqwalker.agent import make_agent
 from seqwalker.errors import InputError
 from seqwalker.planning.policy.checkpoint import load_policy
+from seqwalker.planning.policy.network import Policy
 from seqwalker.planning.policy.waypoint import WaypointPolicy
 from seqwalker.sim.drive import drive
 from seqwalker.sim.opening import open_simulator
@@ -60,7 +71,7 @@ def test_a_run_keeps_its_best_round_its_curves_and_only_the_newest_shards(
     validate, rates, weights = rounds.validate, iter([0.25, 0.75, 0.5]), []
 
     def rigged(episodes, student, *rest):
-        weights.append(student.policy.actions.weight.detach().clone())
+        weights.append(student.policy.logits.weight.detach().clone())
         return validate(episodes[:1], student, *rest) | {"ordered_sr": next(rates)}
 
     monkeypatch.setattr(rounds, "validate", rigged)
@@ -70,9 +81,9 @@ def test_a_run_keeps_its_best_round_its_curves_and_only_the_newest_shards(
     best = run(config=learned(*tiny), tour_file=tours)
     for path, weight in ((best, weights[1]), (out / "policy.safetensors", weights[2])):
         policy = load_policy(learned(*tiny, f"planner.checkpoint={path}"), WaypointPolicy)
-        assert torch.equal(policy.actions.weight, weight)
+        assert torch.equal(policy.logits.weight, weight)
     assert curve(out, "validation/ordered_sr") == [(6, 0.25), (12, 0.75), (18, 0.5)]
-    assert [step for step, _ in curve(out, "loss/action")] == list(range(1, 19))
+    assert [step for step, _ in curve(out, "loss/waypoint")] == list(range(1, 19))
     assert [folder.name for folder in (out / "recordings").iterdir()] == ["0002"]
 
     assert run(config=learned(*tiny), tour_file=tours) == best and len(weights) == 3
@@ -90,7 +101,7 @@ def test_a_run_starts_from_a_checkpoint_that_fits(tmp_path, walks, tiny):
     first = train_on(walks, learned(*once), tmp_path / "first", Progress())
     onward = [*once, f"training.start_from={first}", "training.seed=1"]
     second = train_on(walks, learned(*onward), tmp_path / "second", Progress())
-    before, after = (load_file(path)["actions.weight"] for path in (first, second))
+    before, after = (load_file(path)["logits.weight"] for path in (first, second))
     assert 0 < (after - before).abs().max() < 1e-3
     with pytest.raises(InputError, match=r"made with policy\.width=32, not 64"):
         train_on(walks, learned(*onward, "policy.width=64"), tmp_path / "third", Progress())
@@ -112,7 +123,7 @@ def test_a_killed_run_resumes_to_the_same_weights_and_curves(tmp_path, walks, ti
     assert run.returncode == -signal.SIGKILL and place(out) < (3, 0)
     resumed = train_on(walks, learned(*settings), out, Progress())
     torch.testing.assert_close(load_file(resumed), load_file(whole), rtol=0, atol=0)
-    assert curve(out, "loss/action") == curve(whole.parent, "loss/action")
+    assert curve(out, "loss/waypoint") == curve(whole.parent, "loss/waypoint")
 
 
 def on_two_machines(arguments_of_each):
@@ -147,7 +158,7 @@ def test_machines_that_share_no_folder_are_refused(tmp_path, walks, tiny):
 
 @pytest.mark.slow
 def test_validation_drives_as_the_agent_does(tmp_path):
-    config = learned("perception.labels=simulator", "perception.image_weight=0")
+    config = worded("perception.labels=simulator", "perception.image_weight=0")
     (episode,) = generate_episodes("val", 1, (1, 1), seed=0)
     coarse = config.camera.model_copy(update={"width": 45, "height": 45})
     simulator = open_simulator(episode.scene, config.model_copy(update={"camera": coarse}))
@@ -157,7 +168,7 @@ def test_validation_drives_as_the_agent_does(tmp_path):
     student = make_student(
         texts_read(episode, config), config, tmp_path, ProcessGroup(), Progress()
     )
-    student.policy = load_policy(config, WaypointPolicy)
+    student.policy = load_policy(config, Policy)
     job = RolloutJob(episode.scene, partial(follow, episode, config=config))
     (trajectory,) = drive_all([job], student)
     assert trajectory.stopped and run.status == "succeeded"

@@ -14,11 +14,11 @@ from rich.progress import Progress
 from safetensors.torch import load_file, save_file
 from torch import nn
 
-from school import LOOPBACK, learned, recorded, torchrun, untrained, write_qwen, write_walks
+from school import LOOPBACK, learned, recorded, torchrun, untrained, worded, write_qwen, write_walks
 from seqwalker.errors import InputError
 from seqwalker.models.loading import load_encoder
 from seqwalker.planning.policy.checkpoint import load_policy
-from seqwalker.planning.policy.waypoint import WaypointPolicy
+from seqwalker.planning.policy.network import Policy
 from seqwalker_training.imitation.learn import Learner
 from seqwalker_training.imitation.replay_buffer import batches, list_shard, write_shard
 from seqwalker_training.imitation.student import InitialWeights
@@ -63,8 +63,9 @@ def test_mixed_precision_gives_nearly_the_same_gradients(recordings):
     assert torch.cosine_similarity(*gradients, dim=0) > 0.98 and not torch.equal(*gradients)
 
 
-def test_a_diverging_run_is_stopped_before_its_weights_are_spoiled(recordings):
-    config = learned(FLOAT32, "training.progress_weight=1.0e+300")
+def test_a_diverging_run_is_stopped_before_its_weights_are_spoiled(tours):
+    config = worded(FLOAT32, "training.progress_weight=1.0e+300")
+    recordings = recorded(tours[:1], config)
     student = untrained(config)
     with pytest.raises(InputError, match="diverged"):
         Learner(student, config, ALONE).step(recordings, 0.5)
@@ -91,7 +92,7 @@ def test_the_papers_architectures_learn_together_and_the_agent_gets_both(
     )
     assert np.array_equal(loaded, after) and np.abs(after - before).max() > 0.01
     torch.testing.assert_close(
-        load_policy(agents, WaypointPolicy).state_dict(), student.policy.state_dict()
+        load_policy(agents, Policy).state_dict(), student.policy.state_dict()
     )
     carried = [name for name in load_file(path) if name.startswith("language_model.")]
     assert {"lora_" in name for name in carried} == {way == "lora"}
@@ -137,7 +138,8 @@ def save_gradients(folder, processes):
     for name in ("default", "paper"):
         config = learned(FLOAT32, name=name)
         student = untrained(config)
-        student.policy.reader.project[1].p = 0  # Dropout draws by the shape of a process's part.
+        for layer in student.modules():  # Dropout draws by the shape of a process's part.
+            layer.p = 0 if isinstance(layer, nn.Dropout) else None
         batch = next(batches(list_shard(folder / f"{name}.npz"), 30, processes, Random(0)))
         losses = Learner(student, config, processes).backward([one.load() for one in batch])
         named = student.named_parameters()

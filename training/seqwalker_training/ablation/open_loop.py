@@ -130,6 +130,7 @@ class OpenLoopEvaluator:
     ) -> dict[str, float]:
         """Each process takes its share of the scenes, and all get the figures of all."""
         episodes, own = processes.share_scenes(self._episodes), []
+        config = config.changed("policy", reads="sentences")  # Only that one has these selectors.
         groups = dict(zip((e.id for e in self._episodes), path_groups(self._episodes), strict=True))
         bar = progress.add_task("Expert routes", total=len(episodes))
         with processes.together():

@@ -1,8 +1,12 @@
 # The paper's tables. A condition is a change to the config, and a table names its rows' conditions.
 
 conditions:
-  shipped: {set: &plain {perception.labels: simulator}}
-  predicted: {set: {perception.labels: predicted}}
+  hybrid: {agent: hybrid}
+  waypoints: {}
+  unverified: {set: {verification.landmarks: false}}
+  # The paper's mechanisms need a policy that reads sentences.
+  shipped: {set: &plain {policy.reads: sentences, perception.labels: simulator}}
+  predicted: {set: {policy.reads: sentences, perception.labels: predicted}}
   grounded: {agent: grounded}
   expert: {agent: expert}
   forward: {agent: forward}
@@ -81,8 +85,11 @@ tables:
     title: Agents (the paper's Table 1)
     measure: driving
     rows:
-      shipped, simulator labels: shipped
-      shipped, predicted labels: predicted
+      hybrid: hybrid
+      learned: waypoints
+      learned, not verified: unverified
+      sentences, simulator labels: shipped
+      sentences, predicted labels: predicted
       grounded, predicted labels: grounded
       the paper's, simulator labels: paper
       expert: expert

@@ -12,6 +12,7 @@ from seqwalker.errors import InputError
 from seqwalker.models.instruction_encoder import InstructionEncoder
 from seqwalker_training.drivable import require_drivable
 from seqwalker_training.imitation.learn import Learner
+from seqwalker_training.imitation.reading import policy_texts
 from seqwalker_training.imitation.resume import ResumePoint, StateFile
 from seqwalker_training.imitation.rollout_env import OpenGraph
 from seqwalker_training.imitation.rollout_workers import coarse
@@ -76,7 +77,7 @@ def make_student(
     texts: Collection[str], config: Config, cache: Path, processes: ProcessGroup, progress: Progress
 ) -> Student:
     """An untrained student. A frozen language model encodes the texts into `cache`, then goes."""
-    recipe = config.training
+    recipe, texts = config.training, {one for text in texts for one in policy_texts(text, config)}
     language: TextCache | InstructionEncoder
     with processes.together():
         if recipe.language_model == "frozen":

@@ -11,7 +11,6 @@ from seqwalker.language.reader import cut_phrases
 from seqwalker_training.dataset.alignment import with_estimated_phrases
 from seqwalker_training.episode_file import blaming, content_hash, read_episodes
 from seqwalker_training.episodes import Episode
-from seqwalker_training.imitation.reading import policy_texts
 from seqwalker_training.imitation.validation import texts_read
 from seqwalker_training.tours import Tour, read_tours, split_of
 
@@ -24,7 +23,7 @@ class TrainingData:
     """Without a tour file, each episode is a tour of its own."""
     validation: Sequence[Episode]
     texts: frozenset[str]
-    """All that the policy will read."""
+    """All that the policy will read, or read the tasks of."""
     files: Sequence[tuple[Path, Sequence[Episode]]]
     identity: dict[str, object]
     """The files' hashes, which must be the same for a run to resume."""
@@ -64,8 +63,7 @@ class TrainingData:
             for episode in validation:
                 with blaming(episode, validation_file):
                     texts.update(texts_read(episode, config))
-        read = frozenset(one for text in texts for one in policy_texts(text, config))
-        return cls(tours, validation, read, files, identity)
+        return cls(tours, validation, frozenset(texts), files, identity)
 
 
 def with_phrases(episode: Episode, config: Config) -> Episode:

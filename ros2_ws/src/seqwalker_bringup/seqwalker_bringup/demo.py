@@ -11,7 +11,6 @@ from typing import Final
 from sensor_msgs.msg import Image
 
 from seqwalker.actions import Status
-from seqwalker.config.settings import AgentName
 from seqwalker.errors import one_line_errors
 from seqwalker.record import RunRecord, StepRecord
 from seqwalker.sensors import images
@@ -24,6 +23,7 @@ from seqwalker_ros import qos
 from seqwalker_ros.network import ros_context
 
 SCENE, START = "house:2000006", "18.23,6.27,-59"
+AGENT: Final = "hybrid"
 LABELS: Final = "predicted"
 ROUTE = (
     "Bear right and go out of the office into the bedroom. "
@@ -46,21 +46,21 @@ ROUTE_RECORD, ERRAND_RECORD = OUT / "run.json", OUT / "errand" / "run.json"
 
 
 @contextmanager
-def started(agent: AgentName, **arguments: str) -> Iterator[Client]:
-    given = {"agent": agent, "scene": SCENE, "labels": LABELS, "log_level": "warn", **arguments}
+def started(**arguments: str) -> Iterator[Client]:
+    given = {"scene": SCENE, "labels": LABELS, "log_level": "warn", **arguments}
     with running(sim_graph(given)) as processes, closing(Client()) as client:
         client.node.create_timer(0.5, processes.require_running)
         yield client
 
 
-def follow_and_film(client: Client, agent: AgentName, instruction: str, video: Video) -> RunRecord:
+def follow_and_film(client: Client, instruction: str, video: Video) -> RunRecord:
     def film(image: Image) -> None:
         video.add(images.colour(image))
 
     steps: list[StepRecord] = []
     earlier = video.pictures
     pictures = client.node.create_subscription(Image, "debug_image", film, qos.LIVE)
-    with console().status(f"starting the {agent} agent"):
+    with console().status("starting the robot"):
         client.wait_until_ready()
     read = client.send(instruction)
     with following(read.tasks or read.phrases) as report:
@@ -74,7 +74,7 @@ def follow_and_film(client: Client, agent: AgentName, instruction: str, video: V
     client.node.destroy_subscription(pictures)
     return RunRecord(
         instruction=instruction,
-        agent=agent,
+        agent=AGENT,
         phrases=read.phrases,
         tasks=read.tasks,
         labels=LABELS,
@@ -85,19 +85,19 @@ def follow_and_film(client: Client, agent: AgentName, instruction: str, video: V
 
 
 def show_both(video: Video) -> bool:
-    """Whether both agents succeeded."""
-    console().print("The learned agent follows a route, and maps the house as it goes.")
-    with started("learned", start=START) as client:
-        route = follow_and_film(client, "learned", ROUTE, video)
+    """Whether both succeeded."""
+    console().print("The robot follows a route, and maps the house as it goes.")
+    with started(start=START) as client:
+        route = follow_and_film(client, ROUTE, video)
         route.write(ROUTE_RECORD)
         print(f"route: {route.summary}", flush=True)
         shutil.rmtree(MAP, ignore_errors=True)  # The last demo's.
         client.save_map(MAP)
 
-    console().print(f"The grounded agent takes that map on an errand: {ERRAND}")
+    console().print(f"It takes that map on an errand: {ERRAND}")
     start = ",".join(map(str, route.steps[-1].pose)) if route.steps else START
-    with started("grounded", start=start, map=str(MAP)) as client:
-        errand = follow_and_film(client, "grounded", ERRAND, video)
+    with started(start=start, map=str(MAP)) as client:
+        errand = follow_and_film(client, ERRAND, video)
         errand.write(ERRAND_RECORD)
         print(f"errand: {errand.summary}", flush=True)
     return route.status is errand.status is Status.SUCCEEDED

@@ -41,7 +41,7 @@ SHARED_ARGUMENTS: Arguments = {
 }
 SIM_ARGUMENTS = SHARED_ARGUMENTS | {
     "simulator": ("", "mesh or habitat. By default, the config's."),
-    "scene": ("house:0", "house:SEED, cluttered:SEED, or a GLB file."),
+    "scene": ("house:0", "A generated house, such as house:7, or a GLB file."),
     "start": ("", "X,Y,YAW_DEG[,Z]. By default, in open space."),
     "labels": ("", "predicted or simulator. By default, the config's."),
     "mode": ("", "discrete takes actions in lockstep; velocity, implied by robot, takes cmd_vel."),

@@ -14,10 +14,10 @@ string[] phrases
 int32 phrase
 string mode
 uint32 steps
-# As the grounded agent read them. The learned agent has none.
+# As the parser read them. A policy that reads sentences has none.
 string[] tasks
 # How many tasks are behind the robot, and so the index of the one in hand.
-# The learned agent counts its phrases.
+# A policy that reads sentences counts its phrases.
 uint32 tasks_done
 # What was asked and cannot be done.
 string[] declined

@@ -9,7 +9,7 @@ geometry_msgs/Pose pose
 string action
 # NO_INDEX where the whole instruction was used.
 int32 phrase
-# NO_INDEX for the learned agent.
+# NO_INDEX for a policy that reads sentences.
 int32 task
 # explore or verify.
 string mode
