@@ -72,6 +72,12 @@ def test_a_landmark_that_no_way_leads_to_is_no_success(learned, tmp_path):
     assert [one.status for one in record.results] == [TaskStatus.DONE, TaskStatus.NOT_FOUND]
 
 
+def test_a_room_with_no_way_out_is_not_said_to_have_been_left(learned, tmp_path):
+    simulator, _ = room(tmp_path)
+    learned.forget_scene()
+    assert drive(learned, simulator, "Leave the room.").status is not Status.SUCCEEDED
+
+
 def test_a_thing_that_was_to_be_passed_and_was_not_seen_shows_in_the_result(learned, tmp_path):
     text = "Pass the piano and go through the first door on your left. Stop by the sofa."
     record, _ = in_two_rooms(learned, tmp_path, text, Sofa=WEST_SOFA)

@@ -101,7 +101,7 @@ class FollowRoute(Skill):
         elif stretch.step.destination and not context.later:
             raise TaskError(Status.NOT_FOUND, f"could not find: {task.landmark}")
         else:
-            remark = f"Followed the directions, but could not see this there: {task.landmark}."
+            remark = f"Followed the directions, but could not confirm this: {task}."
             context.finding = Finding(remark=remark, is_sure=False)
         context.stretches.clear()
 
@@ -155,7 +155,8 @@ class FollowRouteOrSearch(FollowRoute):
     """`FollowRoute` for turn-by-turn directions only, with a search where verification fails."""
 
     def is_for_policy(self, step: SubInstruction, context: SkillContext) -> bool:
-        if any(task.avoid for task in step.tasks):
+        is_last = context.number + len(step.tasks) == len(context.tasks)
+        if step.tasks[0].avoid or (is_last and step.tasks[-1].verb is Verb.PASS):
             return False
         if step.changes_room:
             is_errand = step.tasks[-1].verb is Verb.GO_TO and not step.doorway

@@ -40,7 +40,11 @@ def check(context: SkillContext, stretch: Stretch) -> Goals[Finding | None]:
     if not stretch.is_finished:
         return None
     if not (step.rooms and has_lookup(context.config)):
-        return Finding()
+        plan = context.navigator.costmap.plan
+        has_stayed = (
+            step.changes_room and plan.room_at(stretch.start.xy)[plan.cells(stretch.end.xy)]
+        )
+        return None if has_stayed else Finding()
     while not (place := room_by(context, step)):
         if not (look := next(looks, None)):
             return None
