@@ -41,7 +41,7 @@ def main(steps: int = 100, overrides: Overrides = None) -> None:
     print(f"the plain way: {plain_passes:.1f} passes a step\n")
     print("| | step, ms | in passes | plain over it", end=" | ")
     print(f"{MANY} phrases over {FEW} | the same, before the last of {FEW} |\n" + "|---" * 6 + "|")
-    for name in ("learned", "grounded"):
+    for name in ("hybrid", "learned", "grounded"):
         config = load_config(overrides=[*(overrides or ()), f"agent={name}"])
         runs = [timed_steps(make_agent(config), count, model) for count in (FEW, MANY)]
         few, many = zip(*islice(zip(*runs, strict=False), steps), strict=True)
