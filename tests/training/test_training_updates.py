@@ -106,7 +106,7 @@ def test_the_papers_architectures_learn_together_and_the_agent_gets_both(
 
 
 def test_cached_tokens_are_the_language_models_own(tmp_path, qwen):
-    config, texts = learned(qwen, FLOAT32), ["Stop.", "Walk past the sofa."]
+    config, texts = worded(qwen, FLOAT32), ["Stop.", "Walk past the sofa."]
     bank = make_student(texts, config, tmp_path, ALONE, Progress()).language
     np.testing.assert_equal(bank.encode(texts), load_encoder(config).encode(texts))
 

@@ -104,7 +104,7 @@ def test_a_steps_messages_are_no_larger_for_200_phrases_than_for_5(client):
 
 def test_the_views_and_the_film(client, tmp_path):
     with closing(Video(tmp_path / "run.mp4")) as video:
-        record = follow_and_film(client, "grounded", "Turn around.", video)
+        record = follow_and_film(client, "Turn around.", video)
     assert video.pictures == len(record.steps)
     assert (tmp_path / "run.mp4").stat().st_size > 10_000
     assert len(latest(client, nav.Path, "path").poses) == len(record.steps)
@@ -169,7 +169,7 @@ def test_settings_are_parameters(client):
     names = ["robot.radius_m", "perception.selector", "agent"]
     radius, *texts = call(client, GetParameters, "planner/get_parameters", names=names).values
     assert radius.double_value == 0.2
-    assert [text.string_value for text in texts] == ["ordered", "grounded"]
+    assert [text.string_value for text in texts] == ["ordered", "hybrid"]
 
 
 def test_the_nodes_listen_on_loopback_alone(graph):
