@@ -49,14 +49,15 @@ def _check_graph(namespace: str) -> bool:
 def _check_install() -> bool:
     import torch
 
-    from seqwalker.models.checkpoint import WEIGHTS
+    from seqwalker.config import Config
+    from seqwalker.models.checkpoint import checkpoint_path
     from seqwalker.models.precision import vision_dtype
     from seqwalker.models.pretrained import is_downloaded
 
     settings, distro = Config().perception, os.environ.get("ROS_DISTRO", "jazzy")
     models = settings.image_text_model, settings.detector, settings.language_model
     checks = [
-        ("shipped weights", WEIGHTS.is_dir(), "install SeqWalker again"),
+        ("shipped weights", checkpoint_path(Config()).is_file(), "install SeqWalker again"),
         ("mesh simulator", find_spec("embreex"), NO_EMBREE),
         *((name, is_downloaded(name), "the first run downloads it") for name in models),
         ("open_clip, for the paper's CLIP", find_spec("open_clip"), "pip install open_clip_torch"),
@@ -69,7 +70,7 @@ def _check_install() -> bool:
     if distro in OLD_DISTROS:
         print(f"wrong    ROS 2 {distro} is too old: use Jazzy, Kilted or the robot container")
     print(f"torch {torch.__version__}; vision pass on this CPU in {vision_dtype('auto', 'cpu')}")
-    return WEIGHTS.is_dir() and distro not in OLD_DISTROS
+    return checkpoint_path(Config()).is_file() and distro not in OLD_DISTROS
 
 
 def _check_habitat(config: Config) -> bool:
