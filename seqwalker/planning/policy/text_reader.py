@@ -22,6 +22,28 @@ class TextFeatures(NamedTuple):
     """For each label but 0, what to write in the map's named channels."""
 
 
+class TokenProjection(nn.Sequential):
+    """Brings a language model's token vectors down to a policy's own width."""
+
+    def __init__(self, token_width: int, width: int, dropout: float) -> None:
+        super().__init__(
+            # A few of a language model's dimensions dwarf the rest.
+            nn.BatchNorm1d(token_width, affine=False, momentum=0.02),
+            nn.Dropout(dropout),
+            nn.Linear(token_width, 2 * width),
+            nn.GELU(),
+            nn.Linear(2 * width, width),
+            nn.LayerNorm(width),
+        )
+
+    def padded(self, texts: Sequence[Tensor]) -> tuple[Tensor, Tensor]:
+        """Texts x tokens x width, and which tokens are real."""
+        lengths = [len(tokens) for tokens in texts]
+        projected = self(torch.cat([tokens.float() for tokens in texts])).split(lengths)
+        words = nn.utils.rnn.pad_sequence(projected, batch_first=True)
+        return words, sequence_mask(lengths, words.device)
+
+
 class TextReader(nn.Module):
     """Projects a text's token vectors, and predicts which map labels it names and in what role.
 
@@ -30,25 +52,14 @@ class TextReader(nn.Module):
 
     def __init__(self, token_width: int, labels: int, named_channels: int) -> None:
         super().__init__()
-        self.project = nn.Sequential(
-            # A few of a language model's dimensions dwarf the rest.
-            nn.BatchNorm1d(token_width, affine=False, momentum=0.02),
-            nn.Dropout(0.15),
-            nn.Linear(token_width, 2 * WIDTH),
-            nn.GELU(),
-            nn.Linear(2 * WIDTH, WIDTH),
-            nn.LayerNorm(WIDTH),
-        )
+        self.project = TokenProjection(token_width, WIDTH, dropout=0.15)
         self.names = nn.Linear(WIDTH, labels)
         nn.init.constant_(self.names.bias, -4.0)  # Most texts leave most labels out.
         self.roles = nn.Parameter(torch.randn(WIDTH, named_channels) / WIDTH**0.5)
         self.unnamed = nn.Parameter(0.1 * torch.randn(labels, named_channels))
 
     def forward(self, texts: Sequence[Tensor]) -> TextFeatures:
-        lengths = [len(tokens) for tokens in texts]
-        projected = self.project(torch.cat([tokens.float() for tokens in texts])).split(lengths)
-        words = nn.utils.rnn.pad_sequence(projected, batch_first=True)
-        mask = sequence_mask(lengths, words.device)
+        words, mask = self.project.padded(texts)
         naming = self.names(words).masked_fill(~mask[..., None], -torch.inf)
         named = naming.amax(dim=1)
         roles = naming.softmax(dim=1).transpose(1, 2) @ words @ self.roles

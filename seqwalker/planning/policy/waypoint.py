@@ -14,14 +14,14 @@ from torch.nn import functional
 from seqwalker.config import Config
 from seqwalker.geometry import Array
 from seqwalker.mapping.scene_map import FREE, OCCUPIED
+from seqwalker.planning.policy.context import TYPICAL_LEG_M
 from seqwalker.planning.policy.heatmap import cell_centres
 from seqwalker.planning.policy.marks import Mark
 from seqwalker.planning.policy.network import Query
-from seqwalker.planning.policy.text_reader import sequence_mask
+from seqwalker.planning.policy.text_reader import TokenProjection
 
 HEADS, LAYERS = 4, 2
 PLACE_FEATURES, REGIONS = 7, 8
-TYPICAL_LEG_M = 3.0
 
 
 class Block(nn.Module):
@@ -52,15 +52,7 @@ class WaypointPolicy(nn.Module):
         self.token_width, width = token_width, config.policy.width // 2
         self.register_buffer("colours", _colours(), persistent=False)
         self.register_buffer("centres", torch.tensor(cell_centres(config.map)), persistent=False)
-        self.words = nn.Sequential(
-            # A few of a language model's dimensions dwarf the rest.
-            nn.BatchNorm1d(token_width, affine=False, momentum=0.02),
-            nn.Dropout(0.1),
-            nn.Linear(token_width, 2 * coarse),
-            nn.GELU(),
-            nn.Linear(2 * coarse, coarse),
-            nn.LayerNorm(coarse),
-        )
+        self.words = TokenProjection(token_width, coarse, dropout=0.1)
         self.pooling = nn.Linear(coarse, HEADS)
         self.gist = nn.Sequential(nn.Linear(HEADS * coarse, width), nn.LayerNorm(width), nn.GELU())
         self.wide = nn.Conv2d(self.colours.shape[1], fine, 4, 2, 1)
@@ -117,11 +109,8 @@ class WaypointPolicy(nn.Module):
         return np.asarray(logits.flatten(1).softmax(dim=1).view_as(logits).cpu())
 
     def _read(self, texts: Sequence[Tensor]) -> Tensor:
-        lengths = [len(tokens) for tokens in texts]
-        projected = self.words(torch.cat([tokens.float() for tokens in texts])).split(lengths)
-        words = nn.utils.rnn.pad_sequence(projected, batch_first=True)
-        is_padding = ~sequence_mask(lengths, words.device)[..., None]
-        weights = self.pooling(words).masked_fill(is_padding, -torch.inf).softmax(dim=1)
+        words, mask = self.words.padded(texts)
+        weights = self.pooling(words).masked_fill(~mask[..., None], -torch.inf).softmax(dim=1)
         gist: Tensor = self.gist((weights.transpose(1, 2) @ words).flatten(1))
         return gist
 
