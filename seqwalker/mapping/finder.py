@@ -1,6 +1,6 @@
 """Open-vocabulary lookup: scores the map against a landmark, and groups the best into places."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from functools import cache, cached_property
 
@@ -116,15 +116,8 @@ class PlaceFinder:
 
         With some points, the furniture is only what stands `around` them.
         """
-        plan, areas = self._plan, self._scene.areas
-        if not len(areas.keys):
+        if not len(self._scene.areas.keys):
             return (), ()
-        floors_m2 = np.bincount(plan.rooms[plan.occupancy == FREE]) * plan.cell_m**2
-        numbers, logits = plan.rooms[plan.cells(areas.points)], self._areas.negative_logits
-        rooms = [
-            ROOMS[(areas.weights * (numbers == number) @ logits).argmax()]
-            for number in np.intersect1d(np.flatnonzero(floors_m2 >= LEAST_ROOM_M2), numbers)
-        ]
         counted = self._solid
         if around is not None:
             away_m = cdist(self._scene.things.points[:, :2], around[:, :2])
@@ -132,9 +125,26 @@ class PlaceFinder:
         classes = self._things.classes[counted]
         counts = np.bincount(classes[classes >= 0], minlength=len(THINGS))[: len(THINGS)]
         found = np.flatnonzero(counts >= LEAST_VOXELS)
-        return tuple(rooms), tuple(
+        return tuple(self.room_kinds().values()), tuple(
             THINGS[n] for n in found[np.argsort(-counts[found], kind="stable")]
         )
+
+    def room_kinds(self) -> dict[int, str]:
+        """The kind of each room that has been seen, by its number in `FloorPlan.rooms`."""
+        plan, areas = self._plan, self._scene.areas
+        floors_m2 = np.bincount(plan.rooms[plan.occupancy == FREE]) * plan.cell_m**2
+        numbers, logits = plan.rooms[plan.cells(areas.points)], self._areas.negative_logits
+        return {
+            int(number): ROOMS[(areas.weights * (numbers == number) @ logits).argmax()]
+            for number in np.intersect1d(np.flatnonzero(floors_m2 >= LEAST_ROOM_M2), numbers)
+        }
+
+    def sure_things(self) -> Iterator[tuple[str, Array]]:
+        """Each kind of furniture, with the voxels that surely are of it and that no user denied."""
+        classes = np.where(self._solid, self._things.classes, -1)
+        for number in np.intersect1d(classes, range(len(THINGS))):
+            points = self._scene.things.points[classes == number]
+            yield THINGS[number], points[~self._denied(points, Landmark(THINGS[number]))]
 
     def _places(self, landmark: Landmark) -> tuple[Place, ...]:
         if point := self._scene.names.get(name := landmark.text.casefold()):

@@ -228,7 +228,7 @@ def test_a_crash_leaves_the_results_and_photos_so_far_for_their_owner_alone(robo
     robot.busy()
     robot.missions.note([PHOTO])
     robot.restart()
-    job = robot.missions.history.with_photos(1)
+    job = robot.missions.history.in_full(1)
     assert job.state is Status.NODE_FAILED and job.results[0] == PHOTO
     assert job.results[1].status is TaskStatus.UNFINISHED
     home = robot.path.parent

@@ -4,23 +4,26 @@ import math
 import subprocess
 import sys
 import time
-from dataclasses import fields
+from dataclasses import fields, replace
 
 import pytest
-from graph_calls import finished, followed, robot_pose, send_goal
+from geometry_msgs.msg import PoseStamped
+from graph_calls import call, finished, followed, latest, robot_pose, send_goal
 from rclpy.serialization import deserialize_message, serialize_message
 from sensor_msgs.msg import BatteryState
-from seqwalker_interfaces import msg
+from seqwalker_interfaces import msg, srv
+from std_srvs.srv import Trigger
 
 from scenes import ROOM, write_glb
 from seqwalker.actions import Status, TaskResult, TaskStatus
 from seqwalker.errors import InputError
-from seqwalker.geometry import ORIGIN, wrap
+from seqwalker.geometry import ORIGIN, Pose, wrap
 from seqwalker.language.instruction import Instruction
 from seqwalker.language.schedule import Schedule
 from seqwalker.language.tasks import Landmark, Question, Task, Verb
 from seqwalker.planning.missions.job import Agenda, Job, Routine, Source
 from seqwalker_ros import qos
+from seqwalker_ros.convert import pose_from_msg
 from seqwalker_ros.mission_messages import agenda_from_msg, agenda_to_msg
 
 LONG = "Turn left 180 degrees. " * 40
@@ -75,6 +78,7 @@ def test_an_agenda_arrives_as_it_left():
     job = Job(
         1, 2**62, "Go.", read, 1.5, Source.ROUTINE, 2, 3, Status.UNSURE, "?", 2.5, 3.5, 4, results
     )
+    job = replace(job, path=((0.0, 1.0), (0.25, 1.0)))
     agenda = Agenda("idle", "", job, (job,), (Routine(2, "Go.", read, 0.5, 9.5),), 0.25, ("bad",))
     arrived = deserialize_message(serialize_message(agenda_to_msg(agenda)), msg.Agenda)
     assert repr(agenda_from_msg(arrived)) == repr(agenda)
@@ -154,6 +158,48 @@ def test_a_low_battery_sends_it_to_the_dock(client):
     assert robot_pose(client).xy == pytest.approx((0, 0), abs=0.25)
     battery.publish(BatteryState(percentage=0.9))
     assert client.spin_until(lambda: client.agenda().battery == 0.9, 30)
+
+
+def test_a_text_is_read_and_nothing_is_done_about_it(client):
+    running = client.send(LONG).job
+    read = client.read("At 6 pm turn left, and pick up the cup.")
+    assert (read.task_lines, len(read.declined)) == (["turn: left 90 degrees", "go to: cup"], 1)
+    assert (
+        call(client, srv.ReadInstruction, "read_instruction", instruction="Halt!").control == "stop"
+    )
+    with pytest.raises(InputError, match="empty"):
+        client.read("")
+    agenda = client.agenda()
+    assert agenda.running.number == running and not agenda.routines and read.schedule
+
+
+def test_a_pose_is_named_and_driven_to_and_the_history_keeps_the_way(client):
+    start, corner = robot_pose(client), Pose(1.0, 1.0, math.pi / 2)
+    with pytest.raises(InputError, match="within 10000 m"):
+        client.name_place("the moon", Pose(4e8, 0, 0))
+    client.name_place("The Reading Corner", corner)
+    labels = latest(client, msg.MapLabels, "map_labels")
+    assert ({one.name for one in labels.places}, labels.dock) == (
+        {"dock", "reading corner"},
+        "dock",
+    )
+    followed(client, "Go to the reading corner.")
+    path = client.job(client.history(1)[0].number).path
+    assert path[0] == pytest.approx(start.xy, abs=0.01) and math.dist(path[-1], corner.xy) < 0.3
+    assert client.spin_until(
+        lambda: pose_from_msg(latest(client, PoseStamped, "pose").pose) == robot_pose(client), 10
+    )
+
+
+def test_the_emergency_stop_latches_in_lockstep_too(client):
+    client.send(LONG)
+    assert call(client, Trigger, "latch_emergency_stop").success
+    assert client.wait().status is Status.EMERGENCY_STOP and stays_still(client)
+    with pytest.raises(InputError, match="latched"):
+        client.send("Turn left.")
+    assert call(client, Trigger, "release_emergency_stop").success
+    assert client.spin_until(lambda: client.agenda().state == "idle", 10)
+    followed(client, "Turn left 15 degrees.")
 
 
 @pytest.mark.slow

@@ -7,7 +7,6 @@
   <license>Apache-2.0</license>
 
   <exec_depend>std_msgs</exec_depend>
-  <exec_depend>std_srvs</exec_depend>
   <exec_depend>seqwalker_ros</exec_depend>
 
   <export>

@@ -14,6 +14,7 @@
   <exec_depend>tf2_ros_py</exec_depend>
   <exec_depend>sensor_msgs</exec_depend>
   <exec_depend>std_msgs</exec_depend>
+  <exec_depend>std_srvs</exec_depend>
   <exec_depend>seqwalker_environment</exec_depend>
   <exec_depend>seqwalker_interfaces</exec_depend>
 

@@ -1,24 +1,33 @@
 """The record of every job, from when it is accepted until long after it has ended."""
 
+import math
 import shutil
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import groupby
 
 from seqwalker.actions import TaskResult
 from seqwalker.errors import InputError
+from seqwalker.geometry import Point
 from seqwalker.planning.missions.folder import MissionsFolder, StoredFile
 from seqwalker.planning.missions.job import Job
 from seqwalker.storage import OWNERS_FOLDER
 
-JOBS, JOB_FILE = "jobs", "job.json"
+JOBS, JOB_FILE, PATH_FILE = "jobs", "job.json", "path.json"
+MOST_POINTS = 500
+"""A longer path is thinned."""
 
 
 class JobFile(StoredFile):
     job: Job
 
 
+class PathFile(StoredFile):
+    points: list[Point]
+
+
 class History:
-    """Every job by its number, each in a folder with its photos. Only the latest are kept."""
+    """Every job by its number, each in a folder with its photos and path. The latest are kept."""
 
     def __init__(self, folder: MissionsFolder, kept: int) -> None:
         self._folder, self._kept = folder, kept
@@ -55,11 +64,19 @@ class History:
                 else:
                     (self._folder.path / _photo_name(number, index)).unlink()
 
-    def with_photos(self, number: int) -> Job:
+    def put_path(self, number: int, path: Sequence[Point]) -> None:
+        points = [at for at, _ in groupby((round(x, 2), round(y, 2)) for x, y in path)]
+        thinned = [*points[: -1 : math.ceil(len(points) / MOST_POINTS)], points[-1]]
+        with self._folder.reporting():
+            self._folder.write(_name(number, PATH_FILE), PathFile(points=thinned))
+
+    def in_full(self, number: int) -> Job:
+        """With its photos and its path."""
         if not (job := self.jobs.get(number)):
             raise InputError(f"the history has no job {number}")
         results = (replace(one, jpeg=self._photo(number, n)) for n, one in enumerate(job.results))
-        return replace(job, results=tuple(results))
+        path = self._folder.read(_name(number, PATH_FILE), PathFile)
+        return replace(job, results=tuple(results), path=tuple(path.points if path else ()))
 
     def _photo(self, number: int, index: int) -> bytes:
         try:

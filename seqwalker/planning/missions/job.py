@@ -5,9 +5,10 @@ from datetime import UTC, datetime
 from enum import StrEnum
 from typing import Annotated
 
-from pydantic import AfterValidator
+from pydantic import AfterValidator, Field
 
 from seqwalker.actions import Status, TaskResult
+from seqwalker.geometry import Point
 from seqwalker.language.instruction import Instruction
 from seqwalker.language.tasks import Verb
 
@@ -65,6 +66,8 @@ class Job:
     times: int = 1
     """How many of a routine's times in a row a skipped job stands for."""
     results: tuple[TaskResult, ...] = ()
+    path: Annotated[tuple[Point, ...], Field(exclude=True)] = ()
+    """The way that the robot went, in the map. It comes only with the photos."""
 
     @property
     def has_ended(self) -> bool:

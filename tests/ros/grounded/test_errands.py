@@ -146,3 +146,33 @@ def test_what_cannot_be_done_ends_the_action_with_its_code(
     answer = finished(client, send_goal(client, instruction).get_result_async())
     assert (answer.status, answer.result.error_code) == (GoalStatus.STATUS_ABORTED, code)
     assert cause in answer.result.error_msg and answer.result.steps[-1].action == "stop"
+
+
+def test_what_is_recognised_is_published_and_a_user_can_deny_it(client):
+    labels, views = [], []
+    heard = (
+        client.node.create_subscription(msg.MapLabels, "map_labels", labels.append, qos.LATEST),
+        client.node.create_subscription(
+            msg.LabelledView, "labelled_view", views.append, qos.SENSOR
+        ),
+    )
+
+    def sofas():
+        things = labels[-1].things if labels else ()
+        return [(one.position.x, one.position.y) for one in things if one.name == "sofa"]
+
+    followed(client, "Turn left 30 degrees, then turn right 30 degrees.")
+    assert client.spin_until(sofas, 30) and labels[-1].rooms
+    found = client.find("the sofa")[0]
+    assert min(math.dist(one, found.position[:2]) for one in sofas()) < 1
+    followed(client, "Take a photo.")
+    assert client.spin_until(lambda: "sofa" in {box.name for box in views[-1].boxes}, 10)
+
+    client.deny("the sofa", found)
+    assert client.spin_until(lambda: not sofas(), 30)
+    assert {one.name for one in labels[-1].corrections} == {"sofa"}
+    assert all(math.dist(one.position, found.position) > 1 for one in client.find("the sofa"))
+    assert call(client, srv.ForgetPlace, "forget_place", name="sofa").success
+    assert client.spin_until(sofas, 30)
+    for subscription in heard:
+        client.node.destroy_subscription(subscription)

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+from rclpy.lifecycle import State, TransitionCallbackReturn
 from seqwalker_interfaces import msg
 from seqwalker_interfaces.srv import ExpertAction
 from std_msgs.msg import Header
@@ -9,8 +10,10 @@ from std_msgs.msg import Header
 from habitat_bridge.simulator_node import SimulatorNode, optical
 from seqwalker.errors import InputError
 from seqwalker.geometry import Pose
+from seqwalker.navigation.sensor_watchdog import PRESSED
 from seqwalker.sensors.lens import Lens
 from seqwalker_ros import convert, qos
+from seqwalker_ros.emergency_stop import EmergencyStopInput
 from seqwalker_ros.motions import motion_from_msg
 from seqwalker_ros.node import spin
 from seqwalker_ros.restart_state import RestartState
@@ -29,11 +32,15 @@ class Placement:
 
 
 class BridgeNode(SimulatorNode):
-    """Presents a simulator as a robot in lockstep: camera and odometry out, actions in."""
+    """Presents a simulator as a robot in lockstep: camera and odometry out, actions in.
+
+    There is no base, so it has the emergency stop too.
+    """
 
     def __init__(self) -> None:
         super().__init__(qos.LIVE)
         self._restart = RestartState(self, Placement)
+        self._button = EmergencyStopInput(self, self.while_active(self._tell_health))
 
     def load(self) -> None:
         self._order = StaleStepFilter()
@@ -48,8 +55,12 @@ class BridgeNode(SimulatorNode):
         self._results = self.create_publisher(msg.MotionResult, "motion_result", qos.LATEST)
         on_command = self.while_active(self._move)
         self.create_subscription(msg.MotionCommand, "motion_command", on_command, qos.LIVE)
-        self._idle = self.create_timer(IDLE_PERIOD_S, self.while_active(self._publish))
+        self._idle = self.create_timer(IDLE_PERIOD_S, self.while_active(self._rest))
         self.create_service(ExpertAction, "~/expert_action", self._on_expert)
+
+    def on_activate(self, state: State) -> TransitionCallbackReturn:
+        self._tell_health()
+        return TransitionCallbackReturn.SUCCESS
 
     def reset(self, scene: str, start: Pose | None) -> None:
         super().reset(scene, start)
@@ -60,7 +71,7 @@ class BridgeNode(SimulatorNode):
         self._frame = self.simulator.observe()
 
     def _move(self, command: msg.MotionCommand) -> None:
-        if not self._order.admits(command.id):
+        if self._button.state.latched or not self._order.admits(command.id):
             return
         collided = self.simulator.move(motion_from_msg(command))
         ended = Header(stamp=self.get_clock().now().to_msg())
@@ -68,6 +79,16 @@ class BridgeNode(SimulatorNode):
         self._publish()
         self._idle.reset()
         self._results.publish(msg.MotionResult(header=ended, id=command.id, collided=collided))
+
+    def _rest(self) -> None:
+        self._tell_health()
+        self._publish()
+
+    def _tell_health(self) -> None:
+        if self._button.state.latched:
+            self.report(active=True, problem=PRESSED.message, state=PRESSED.status.value)
+        else:
+            self.report(active=True)
 
     def _publish(self) -> None:
         frame, stamp = self._frame, self.get_clock().now().to_msg()

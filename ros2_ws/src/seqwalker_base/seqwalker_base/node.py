@@ -15,10 +15,10 @@ from seqwalker.mapping.mount_check import MountCheck
 from seqwalker.navigation.base import Base
 from seqwalker.navigation.controller import Velocity
 from seqwalker.navigation.sensor_watchdog import HEARTBEAT
-from seqwalker_base.emergency_stop import EmergencyStopInput
 from seqwalker_base.nav2_client import Nav2Client
 from seqwalker_base.sensor_feed import SensorFeed
 from seqwalker_ros import convert, qos
+from seqwalker_ros.emergency_stop import EmergencyStopInput
 from seqwalker_ros.motions import motion_from_msg, result_to_msg
 from seqwalker_ros.node import StageNode, spin
 from seqwalker_ros.step_order import StaleStepFilter

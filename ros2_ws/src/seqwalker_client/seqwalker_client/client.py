@@ -19,7 +19,7 @@ from std_srvs.srv import Trigger
 
 from seqwalker.actions import Outcome, Status, TaskResult
 from seqwalker.errors import InputError, refusing
-from seqwalker.geometry import Point
+from seqwalker.geometry import Point, Pose
 from seqwalker.language.instruction import Instruction
 from seqwalker.language.schedule import Schedule
 from seqwalker.mapping.zones import Zone
@@ -42,6 +42,7 @@ LOST = Outcome(Status.NODE_FAILED, "the planner stopped, or no longer knows this
 SERVICES = {
     "planner": {
         "send_instruction": srv.SendInstruction,
+        "read_instruction": srv.ReadInstruction,
         **dict.fromkeys(("cancel", "pause", "resume"), Trigger),
         "get_agenda": srv.GetAgenda,
         "get_history": srv.GetHistory,
@@ -52,6 +53,8 @@ SERVICES = {
     },
     "mapping": {
         "find": srv.Find,
+        "name_place": srv.NamePlace,
+        "deny_place": srv.DenyPlace,
         "save_map": srv.SaveMap,
         "load_map": srv.LoadMap,
         "add_zone": srv.AddZone,
@@ -155,6 +158,11 @@ class Client:
         read = mission_messages.instruction_from_msg(answer.read)
         return Accepted(*lines, read, answer.message, answer.job, answer.routine)
 
+    def read(self, instruction: str) -> Instruction:
+        """How `send` would read a text. A word to stop, pause or resume has no tasks."""
+        answer = self._order("read_instruction", READ_S, instruction=instruction)
+        return mission_messages.instruction_from_msg(answer.read)
+
     def wait(self, on_step: Callable[[StepRecord], None] | None = None) -> Outcome:
         """Wait for the last instruction sent to end, or for the planner to be lost with it.
 
@@ -222,7 +230,7 @@ class Client:
         return [*map(mission_messages.job_from_msg, answer.jobs)]
 
     def job(self, number: int) -> Job:
-        """Any job, with its photos."""
+        """Any job, with its photos and its path."""
         answer = self._order("get_history", number=_unsigned(number), count=0)
         if not answer.jobs:
             raise InputError(f"the history has no job {number}")
@@ -233,6 +241,15 @@ class Client:
         if not (answer := self._ask("find", MAP_S, text=text)).searched:
             raise InputError(answer.message)
         return [*map(_found, answer.places)]
+
+    def name_place(self, name: str, pose: Pose) -> None:
+        """Give a pose on the robot's floor a name, such as "the dock"."""
+        self._order("name_place", MAP_S, name=name, pose=convert.pose_to_msg(pose))
+
+    def deny(self, text: str, found: Found) -> None:
+        """Say that a place that `find` gave for a text is not it."""
+        x, y, z = map(float, found.position)
+        self._order("deny_place", MAP_S, text=text, position=PointMsg(x=x, y=y, z=z))
 
     def save_map(self, folder: Path | str = "") -> None:
         """The folder is on the mapping node's machine. By default, that node's own."""

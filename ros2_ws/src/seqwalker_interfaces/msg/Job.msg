@@ -27,3 +27,5 @@ float64[<=1] ended_s
 uint32 times
 # Of the tasks that have ended. Once the job has, of them all.
 TaskResult[] results
+# The way that the robot went, in the map's frame, thinned. It comes only with the photos.
+geometry_msgs/Point[] path

@@ -27,3 +27,9 @@ TaskResult[] results
 uint32 job
 # How many rounds of an endless instruction are done. The results are those of the latest.
 uint32 rounds
+# Whether the robot knows where it is in its map: tracking, searching, unknown_place, or empty.
+string localization
+# From 0 to 1, that its pose is right.
+float64 pose_confidence
+# The floor that it is on.
+string floor

@@ -72,6 +72,14 @@ class FrameAssembler:
         frame = upright(replace(frame, correction=pose.compose(odometry.inverse())), turns)
         return frame, _cropped(from_msg(FrameFeatures, features), camera, turns)
 
+    def newest_pose(self, frame_id: str) -> Pose | None:
+        """The robot in the map, by the latest odometry. None until that is known."""
+        poses = self._poses
+        if self.anchor.standing_at or not (newest := poses.continuous.newest or poses.given.newest):
+            return None
+        pose = poses.in_frame(frame_id, stamp_ns(newest)) or poses.in_frame(frame_id, LATEST)
+        return self.anchor.origin.compose(pose) if pose and self.anchor.origin else pose
+
     def check(self, frame_id: str, camera: CameraConfig) -> None:
         """Raises `InputError` if no pose could be had in this frame, or images lie on one side."""
         self._poses.in_frame(frame_id, LATEST)

@@ -44,7 +44,7 @@ class MapPublisher:
         self._painter: Painter | None = None
         self._instruction = msg.StepId.NO_INSTRUCTION
         self._poses: list[PoseStamped] = []
-        self._map_changed = self._path_changed = False
+        self._map_changed = self._path_changed = self._is_shown = False
         node.create_timer(PERIOD_S, self._show_changes, clock=node.wall_clock)
         node.create_subscription(msg.Status, "status", self._on_status, qos.RECENT)
         node.create_subscription(msg.Step, "step", self._show_step, qos.RECENT)
@@ -56,9 +56,10 @@ class MapPublisher:
 
     def show_map(self) -> None:
         scene_map, self._map_changed = self._mapper().map, False
-        if scene_map.votes.size:
+        if scene_map.votes.size or self._is_shown:  # A cleared map takes the old one's place.
             self._grids.publish(_grid(scene_map, self._header()))
             self._clouds.publish(_cloud(scene_map, self._header()))
+        self._is_shown = bool(scene_map.votes.size)
 
     def _show_changes(self) -> None:
         if self._map_changed:

@@ -15,13 +15,16 @@ from std_srvs.srv import Trigger
 from seqwalker.errors import InputError
 from seqwalker.geometry import ORIGIN
 from seqwalker.mapping.mapper import Mapper
-from seqwalker.mapping.names import forget_place, rename_place
 from seqwalker.mapping.scene_map import HomeMap
 from seqwalker.perception.needs import Needs
 from seqwalker_mapping.find import FindService
 from seqwalker_mapping.frame_assembler import FrameAssembler, MapAnchor
+from seqwalker_mapping.label_publisher import LabelPublisher
 from seqwalker_mapping.map_publisher import MapPublisher
 from seqwalker_mapping.map_store import MapInUse, MapStore
+from seqwalker_mapping.perception_client import PerceptionClient
+from seqwalker_mapping.place_services import PlaceServices
+from seqwalker_mapping.pose_publisher import PosePublisher
 from seqwalker_mapping.zone_publisher import ZonePublisher, zones_to_msg
 from seqwalker_ros import convert, qos
 from seqwalker_ros.node import StageNode, spin
@@ -60,7 +63,11 @@ class MappingNode(StageNode):
         self._names = self.create_publisher(msg.PlaceNames, "place_names", qos.LATEST)
         self._publisher = MapPublisher(self, self._store.frame, lambda: self._mapper)
         self._zones = ZonePublisher(self, self._store.frame)
-        self._find = FindService(self, lambda: self._mapper.home)
+        perception, frame_id = PerceptionClient(self), self._store.frame
+        self._labels = LabelPublisher(self, frame_id, perception, lambda: self._mapper.map)
+        PosePublisher(self, frame_id, lambda: self._frames.newest_pose(frame_id))
+        FindService(self, perception, lambda: self._mapper.home)
+        PlaceServices(self, perception, lambda: self._mapper.home, self._keep_edit)
         take = self.while_active(self._take)
         self.create_subscription(msg.FrameFeatures, "frame_features", take, qos.LATEST)
         self.create_subscription(msg.Status, "outcome", self._on_outcome, qos.RECENT)
@@ -69,8 +76,6 @@ class MappingNode(StageNode):
             (srv.SaveMap, "save_map", self._save_map),
             (srv.LoadMap, "load_map", self._load_map),
             (Trigger, "clear_map", self._clear_map),
-            (srv.RenamePlace, "rename_place", self._rename_place),
-            (srv.ForgetPlace, "forget_place", self._forget_place),
             (srv.AddZone, "add_zone", self._add_zone),
             (srv.RemoveZone, "remove_zone", self._remove_zone),
         ):
@@ -131,10 +136,12 @@ class MappingNode(StageNode):
         self._answer = to_msg(msg.MapSnapshot, snapshot, header=header, id=request.id)
         self._answers.publish(self._answer)
         self._publisher.remember(request.id, frame.rgb)
+        self._labels.show_frame(frame, seen, header)
 
     def _show_map(self) -> None:
         self._names.publish(msg.PlaceNames(names=list(self._mapper.home.names)))
         self._publisher.show_map()
+        self._labels.show_edit()
         self._show_zones()
 
     def _show_zones(self) -> None:
@@ -162,26 +169,20 @@ class MappingNode(StageNode):
         self._store.begin_anew()
         self._take_up(None, MapAnchor())
 
-    def _rename_place(self, request: srv.RenamePlace.Request) -> None:
-        rename_place(self._mapper.home, request.name, request.new_name)
+    def _keep_edit(self) -> None:
+        """Show and save what a user has changed."""
         self._store.unsaved = True
-        self._autosave()
-
-    def _forget_place(self, request: srv.ForgetPlace.Request) -> None:
-        forget_place(self._mapper.home, request.name)
-        self._store.unsaved = True
+        self._show_map()
         self._autosave()
 
     def _add_zone(self, request: srv.AddZone.Request) -> None:
         corners = [(one.x, one.y) for one in request.corners]
         self._mapper.home.add_zone(request.name, corners, next(iter(request.floor_m), None))
-        self._store.unsaved = True
-        self._autosave()
+        self._keep_edit()
 
     def _remove_zone(self, request: srv.RemoveZone.Request) -> None:
         self._mapper.home.remove_zone(request.name)
-        self._store.unsaved = True
-        self._autosave()
+        self._keep_edit()
 
     def _list_zones(self, _: srv.ListZones.Request, response: Any) -> Any:
         response.zones = zones_to_msg(self._mapper)

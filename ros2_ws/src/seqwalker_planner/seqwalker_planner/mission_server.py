@@ -128,7 +128,7 @@ class MissionServer:
     def _get_history(self, asked: srv.GetHistory.Request, answer: srv.GetHistory.Response) -> None:
         history = self.missions.history
         latest = history.ended()[::-1][: asked.count][::-1]
-        jobs = [history.with_photos(asked.number)] if asked.number else latest
+        jobs = [history.in_full(asked.number)] if asked.number else latest
         answer.jobs = [*map(job_to_msg, jobs)]
 
     def _move_job(self, asked: srv.MoveJob.Request, _: object) -> None:

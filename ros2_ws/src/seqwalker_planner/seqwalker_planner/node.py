@@ -17,6 +17,7 @@ from seqwalker_planner.instruction_server import InstructionServer
 from seqwalker_planner.local_clock import LocalClock
 from seqwalker_planner.mission_server import MissionServer
 from seqwalker_planner.peers import Peers
+from seqwalker_planner.preview import PreviewService
 from seqwalker_planner.status_publisher import StatusPublisher
 from seqwalker_planner.step_loop import StepLoop
 from seqwalker_ros import qos
@@ -45,6 +46,7 @@ class PlannerNode(StageNode):
         self._instructions = InstructionServer(
             self, self._peers, self._server, self._statuses, self._loop.run_of
         )
+        PreviewService(self, self._peers)
         self._heartbeats = self.create_publisher(Header, "heartbeat", qos.LIVE)
         self.create_subscription(msg.Health, "health", self._on_health, qos.RECENT)
         self.create_timer(HEARTBEAT_S, self._tick, clock=self.wall_clock)

@@ -9,7 +9,7 @@ from seqwalker.record import RunRecord, photos_of
 from seqwalker.storage import user_path
 from seqwalker_planner.run import Run
 from seqwalker_ros import convert
-from seqwalker_ros.node import StageNode
+from seqwalker_ros.node import StageNode, state_folder
 
 RUN_NAME = re.compile(r"\d{8}T\d{6}Z-\d+")
 """When the run ended, and its instruction's id. Nothing else in the folder is ever deleted."""
@@ -50,7 +50,7 @@ class RunLog:
         node, job, kept = self._node, run.job, int(self._node.setting("kept_runs", 100.0))
         if kept <= 0 or not (run.outcome and run.steps):
             return
-        folder = user_path(node.setting("runs_folder", "") or node.state_folder / "runs")
+        folder = user_path(node.setting("runs_folder", "") or state_folder(node) / "runs")
         read = job.text, job.instruction.phrases, job.instruction.task_lines
         record = RunRecord.of(
             *read, [*map(convert.step_record, run.steps)], run.outcome, node.config

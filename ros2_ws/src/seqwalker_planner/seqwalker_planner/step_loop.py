@@ -104,6 +104,9 @@ class StepLoop:
         run.outcome = run.cursor.close(outcome) if run.cursor else outcome
         self._statuses.show(run)
         run.ended.set_result(None)
+        if run.steps:
+            path = [(step.pose.position.x, step.pose.position.y) for step in run.steps]
+            self._missions().history.put_path(job.number, path)
         return run.outcome
 
     def _halt(self) -> None:

@@ -3,6 +3,7 @@
 from dataclasses import fields
 from typing import Any
 
+from geometry_msgs.msg import Point
 from seqwalker_interfaces import msg
 
 from seqwalker.actions import Status, TaskResult
@@ -45,6 +46,7 @@ def job_to_msg(job: Job) -> msg.Job:
             began_s=_listed(job.began_s),
             ended_s=_listed(job.ended_s),
             results=[to_msg(msg.TaskResult, one) for one in job.results],
+            path=[Point(x=float(x), y=float(y)) for x, y in job.path],
         )
     )
 
@@ -60,6 +62,7 @@ def job_from_msg(job: msg.Job) -> Job:
             began_s=_only(job.began_s),
             ended_s=_only(job.ended_s),
             results=tuple(from_msg(TaskResult, one) for one in job.results),
+            path=tuple((one.x, one.y) for one in job.path),
         )
     )
 

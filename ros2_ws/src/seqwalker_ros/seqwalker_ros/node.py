@@ -15,6 +15,7 @@ from rcl_interfaces.msg import ParameterDescriptor
 from rclpy.clock import Clock, ClockType
 from rclpy.executors import SingleThreadedExecutor
 from rclpy.lifecycle import LifecycleNode, State, TransitionCallbackReturn
+from rclpy.node import Node
 from seqwalker_interfaces.msg import Health
 
 from seqwalker.config import Config, load_config
@@ -66,12 +67,6 @@ class StageNode(LifecycleNode):  # type: ignore[misc]
 
     def finish(self) -> None:
         """The last work of an active node, before it is deactivated or its process ends."""
-
-    @property
-    def state_folder(self) -> Path:
-        """Where this robot's files outlast a launch."""
-        home = Path(os.environ.get("ROS_HOME") or "~/.ros").expanduser()
-        return home / "seqwalker" / f"domain_{self.context.get_domain_id()}{self.get_namespace()}"
 
     def create_service(self, *arguments: Any, **options: Any) -> Any:
         return super().create_service(*arguments, **{"qos_profile": qos.REQUESTS} | options)
@@ -161,6 +156,12 @@ class StageNode(LifecycleNode):  # type: ignore[misc]
                 descriptor = ParameterDescriptor(dynamic_typing=True)
                 self._mirrored[name] = self.declare_parameter(name, value, descriptor).value
         return config
+
+
+def state_folder(node: Node) -> Path:
+    """Where a robot's files outlast a launch."""
+    home = Path(os.environ.get("ROS_HOME") or "~/.ros").expanduser()
+    return home / "seqwalker" / f"domain_{node.context.get_domain_id()}{node.get_namespace()}"
 
 
 @one_line_errors()

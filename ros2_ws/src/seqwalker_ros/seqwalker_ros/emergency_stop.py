@@ -1,4 +1,4 @@
-"""The emergency stop's topic and service, and the file that keeps it latched between launches."""
+"""The emergency stop's topic and services, and the file that keeps it latched between launches."""
 
 from collections.abc import Callable
 from dataclasses import replace
@@ -12,7 +12,7 @@ from seqwalker.errors import InputError
 from seqwalker.navigation.sensor_watchdog import EmergencyStop
 from seqwalker.storage import replacing
 from seqwalker_ros import qos
-from seqwalker_ros.node import StageNode
+from seqwalker_ros.node import StageNode, state_folder
 
 STATE = TypeAdapter(EmergencyStop)
 
@@ -22,7 +22,7 @@ class EmergencyStopInput:
 
     def __init__(self, node: StageNode, on_press: Callable[[], None]) -> None:
         self._logger, self._on_press = node.get_logger(), on_press
-        self._path = node.state_folder / "emergency_stop.json"
+        self._path = state_folder(node) / "emergency_stop.json"
         try:
             self.state = STATE.validate_json(self._path.read_bytes())
         except FileNotFoundError:
@@ -37,6 +37,7 @@ class EmergencyStopInput:
             node.create_subscription(
                 Bool, "emergency_stop", self._on_button, profile, event_callbacks=quiet
             )
+        node.create_service(Trigger, "latch_emergency_stop", self._on_latch)
         node.create_service(Trigger, "release_emergency_stop", self._on_release)
 
     def _on_button(self, pressed: Bool) -> None:
@@ -45,6 +46,14 @@ class EmergencyStopInput:
         if self.state.latched and not was_latched:
             self._on_press()  # The wheels first: saving waits for the disk.
         self._save()
+
+    def _on_latch(self, request: Trigger.Request, _: object) -> Trigger.Response:
+        """Unlike a press on the topic, it cannot pass for a real button's being let go."""
+        if not self.state.latched:
+            self.state.latched = True
+            self._on_press()
+        self._save()
+        return Trigger.Response(success=True)
 
     def _on_release(self, request: Trigger.Request, _: object) -> Trigger.Response:
         if not self.state.release():

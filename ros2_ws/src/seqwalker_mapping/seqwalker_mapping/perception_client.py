@@ -1,0 +1,61 @@
+"""The mapping node's calls on perception, which has the models."""
+
+import time
+
+from rclpy.callback_groups import ReentrantCallbackGroup
+from seqwalker_interfaces import msg
+from seqwalker_interfaces.srv import Perceive
+
+from seqwalker.errors import InputError
+from seqwalker.language.tasks import Landmark
+from seqwalker.perception.features import Detections, PromptEmbeddings
+from seqwalker.perception.needs import StoredView
+from seqwalker_ros.heartbeat import HeartbeatMonitor
+from seqwalker_ros.node import StageNode
+from seqwalker_ros.typed import from_msg, landmarks_to_msg, to_msg
+
+TIMEOUT_S = 60.0
+"""A first lookup may have to embed all the negative prompts as well."""
+
+
+class PerceptionClient:
+    """Asks perception to embed prompts and to look through keyframes. Calls raise `InputError`."""
+
+    def __init__(self, node: StageNode) -> None:
+        self._node, self._heartbeat = node, HeartbeatMonitor(node, "perception")
+        self.group = ReentrantCallbackGroup()
+        """For a callback that waits here. In the default one, it would hold up the steps."""
+        self._client = node.create_client(
+            Perceive, "perception/perceive", callback_group=self.group
+        )
+
+    async def embed(self, *landmarks: Landmark) -> PromptEmbeddings:
+        """Their prompts, and the negative ones."""
+        return from_msg(PromptEmbeddings, (await self._perceive(landmarks, ())).prompts)
+
+    async def detect(self, landmark: Landmark, views: tuple[StoredView, ...]) -> list[Detections]:
+        answer = await self._perceive((landmark,), views)
+        return [from_msg(Detections, one) for one in answer.detections]
+
+    async def _perceive(
+        self, landmarks: tuple[Landmark, ...], views: tuple[StoredView, ...]
+    ) -> Perceive.Response:
+        if not self._node.active:
+            raise InputError("mapping is not active")
+        if not self._client.service_is_ready():
+            raise InputError("perception is not ready")
+        request = Perceive.Request(landmarks=[*landmarks_to_msg(landmarks)])
+        request.views = [to_msg(msg.StoredView, one) for one in views]
+        call, began_s = self._client.call_async(request), time.monotonic()
+
+        def watch() -> None:
+            waited_s = time.monotonic() - began_s
+            if not call.done() and (waited_s > TIMEOUT_S or self._heartbeat.is_lost()):
+                call.set_result(Perceive.Response(problem="perception did not answer"))
+
+        timer = self._node.create_timer(0.5, watch, clock=self._node.wall_clock)
+        answer = await call
+        self._node.destroy_timer(timer)
+        if answer.problem:
+            raise InputError(answer.problem)
+        return answer
