@@ -19,6 +19,10 @@ from seqwalker.perception.features import PromptEmbeddings
 
 LEAST_VOXELS = 3
 """Fewer than this are more often a stray patch than a thing."""
+STRAY = 0.15
+"""A part under this share of the largest of its kind is left out, and so is such a glimpse."""
+CORE = 0.6
+"""The share of its voxels, from the middle, that outline a thing. The wall behind matches too."""
 OUTLINE_CELLS = 1.0
 """How far a room's outline may stray from its cells."""
 
@@ -71,7 +75,11 @@ def recognise(
         _room(name, plan.rooms == number, plan, scene.floor_m)
         for number, name in finder.room_kinds().items()
     ]
-    things = [Thing(name, part) for name, points in finder.sure_things() for part in _parts(points)]
+    things = []
+    for name, points in finder.sure_things():
+        parts = _parts(points)
+        least = STRAY * max(map(len, parts), default=0)
+        things += [Thing(name, _core(part)) for part in parts if len(part) >= least]
     return rooms, things
 
 
@@ -93,7 +101,7 @@ def boxes_in(view: DepthView, things: Iterable[Thing]) -> Iterator[LabelledBox]:
     for thing in things:
         pixels, depth_m = view.project(thing.points)
         shown = (depth_m > 0) & (abs(view.depth_m[pixels] - depth_m) < ON_SURFACE_M)
-        if shown.sum() >= LEAST_VOXELS:
+        if shown.sum() >= max(LEAST_VOXELS, STRAY * len(shown)):
             projected = np.insert(_faces(thing.points[shown]), 3, 1, axis=1) @ view.world_to_image.T
             shares = projected[:, :2] / projected[:, 2:].clip(1e-3) / view.depth_m.shape[::-1]
             box = np.append(shares.min(axis=0), shares.max(axis=0)).clip(0, 1)
@@ -119,6 +127,11 @@ def _parts(points: Array, apart_m: float = TOUCHING_M, least: int = LEAST_VOXELS
         tree.sparse_distance_matrix(tree, apart_m, output_type="coo_matrix")
     )
     return [points[parts == n] for n in np.flatnonzero(np.bincount(parts) >= least)]
+
+
+def _core(points: Array) -> Array:
+    away_m = np.linalg.norm(points - np.median(points, axis=0), axis=1)
+    return np.asarray(points[away_m.argsort()[: max(LEAST_VOXELS, round(CORE * len(points)))]])
 
 
 def _faces(points: Array) -> Array:
