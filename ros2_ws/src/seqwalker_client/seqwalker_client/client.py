@@ -138,7 +138,11 @@ class Client:
             # The status may be a dead planner's, but the heartbeat is not.
             return self._heard_s > began_s and (quiet_s > REPLAY_S or state == msg.Status.RUNNING)
 
-        if not self.spin_until(settled, timeout_s):
+        def is_settling() -> bool:
+            return self._latest.state != msg.Status.STARTING and self._planner.alive
+
+        is_settled = self.spin_until(settled, timeout_s)
+        if not (is_settled or (is_settling() and self.spin_until(settled, 2 * REPLAY_S))):
             starting = self._latest.state == msg.Status.STARTING
             reason = self._latest.message if starting else "the planner does not answer"
             raise TimeoutError(f"SeqWalker is not ready: {reason}")

@@ -35,7 +35,10 @@ INFOS = {
     "odometry": (),
 }
 """Each sensor that is needed, and the camera infos that may describe it, its own first."""
-NODES = "perception", "mapping", "planner", "base"
+STAGES = "perception", "mapping", "planner"
+NOT_RUNNING = (
+    "it is not running: start robot.launch.py, on this ROS_DOMAIN_ID and in this namespace"
+)
 STAMPED = "geometry_msgs/msg/TwistStamped"
 TWISTS = {"geometry_msgs/msg/Twist", STAMPED}
 
@@ -49,15 +52,23 @@ class Finding(NamedTuple):
 
 
 def examine(client: Client) -> list[Finding]:
-    node, names = client.node, [f"{client.node.get_namespace()}/{name}" for name in NODES]
+    node = client.node
+
+    def is_lockstep() -> bool:
+        """Then a simulator takes the base's place, and no sensor's timing matters."""
+        takers = node.get_subscriptions_info_by_topic(node.resolve_topic_name("motion_command"))
+        return any(one.node_name == "bridge" for one in takers)
+
+    def names() -> list[str]:
+        robot = "bridge" if is_lockstep() else "base"
+        return [f"{node.get_namespace()}/{name}" for name in (*STAGES, robot)]
 
     def missing() -> list[str]:
         running = {f"{space}/{name}" for name, space in node.get_node_names_and_namespaces()}
-        return [name for name in names if name not in running]
+        return [name for name in names() if name not in running]
 
     if not client.spin_until(lambda: not missing(), DISCOVERY_S):
-        remedy = "start robot.launch.py, on this ROS_DOMAIN_ID and in this namespace"
-        return [Finding(name, f"it is not running: {remedy}") for name in missing()]
+        return [Finding(name, NOT_RUNNING) for name in missing()]
     statuses: dict[str, DiagnosticStatus] = {}
 
     def note(array: DiagnosticArray) -> None:
@@ -65,10 +76,12 @@ def examine(client: Client) -> list[Finding]:
 
     node.create_subscription(DiagnosticArray, "/diagnostics", note, qos.LIVE)
     client.spin_until(lambda: False, LISTEN_S / 2)  # For the nodes' topics to be discovered.
-    topics = _sensor_topics(node)
+    topics = {} if is_lockstep() else _sensor_topics(node)
     meters = {sensor: StreamMeter(node, *topic) for sensor, topic in topics.items()}
     client.spin_until(lambda: False, LISTEN_S)
-    nodes = [_node(name, statuses) for name in names]
+    nodes = [node_finding(name, statuses) for name in names()]
+    if is_lockstep():
+        return nodes
     limit_s = _hold_after_s(client)
     sensors = [_sensor(node, sensor, meters, limit_s) for sensor in INFOS if sensor in meters]
     return [*nodes, *sensors, *_clocks(meters, limit_s), *_velocity(node)]
@@ -104,7 +117,7 @@ def _hold_after_s(client: Client) -> float:
     return float(stated_s or BaseConfig().hold_after_s)
 
 
-def _node(name: str, statuses: dict[str, DiagnosticStatus]) -> Finding:
+def node_finding(name: str, statuses: dict[str, DiagnosticStatus]) -> Finding:
     if not (status := statuses.get(name)):
         return Finding(name, "it is silent: it may still be loading its models")
     return Finding(name, "" if status.level == DiagnosticStatus.OK else status.message)
