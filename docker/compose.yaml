@@ -11,12 +11,14 @@ services:
       - robot:=${ROBOT:-any}
       - map:=/maps/home
       - save_under:=/maps
+      - console_host:=${CONSOLE_HOST:-127.0.0.1}
     # The drivers run on the host, and images reach the nodes through its shared memory.
     network_mode: host
     ipc: host
     environment:
       ROS_DOMAIN_ID: ${ROS_DOMAIN_ID:-0}
       SEQWALKER_NETWORK: ${SEQWALKER_NETWORK:-0}
+      SEQWALKER_CONSOLE_TOKEN: ${SEQWALKER_CONSOLE_TOKEN:-}
     volumes: [models:/models, maps:/maps]
     stop_grace_period: 30s
 

@@ -42,7 +42,7 @@ def start_graph(isolated, tmp_path_factory):
         os.environ["ROS_HOME"] = str(ros_home or path.parent)  # It holds the emergency stop.
         os.environ["XDG_DATA_HOME"] = os.environ["ROS_HOME"]
         usual = {"labels": "simulator", "save_under": str(tmp_path_factory.getbasetemp())}
-        graph = sim_graph(usual | {"params_file": str(path), **arguments})
+        graph = sim_graph(usual | {"params_file": str(path), "console": "false", **arguments})
         with running(change(graph)) as processes, closing(Client()) as client:
             yield client, processes
 

@@ -18,6 +18,7 @@
   <exec_depend>std_srvs</exec_depend>
   <exec_depend>seqwalker_base</exec_depend>
   <exec_depend>seqwalker_client</exec_depend>
+  <exec_depend>seqwalker_console</exec_depend>
   <exec_depend>seqwalker_mapping</exec_depend>
   <exec_depend>seqwalker_perception</exec_depend>
   <exec_depend>seqwalker_planner</exec_depend>

@@ -24,6 +24,7 @@ def on_a_robot(preset):
 
     def change(graph):
         bridge, arguments = graph[0], {"namespace": "rover", "use_sim_time": "true"}
+        arguments["console"] = "false"
         base, *rest = robot_graph(
             arguments | {"robot": preset, "params_file": str(bridge.params_files[0])}
         )

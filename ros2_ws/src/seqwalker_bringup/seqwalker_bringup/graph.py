@@ -26,6 +26,7 @@ TOPICS = {
     "cmd_vel": "/cmd_vel",
     "scan": "/scan",
     "battery": "/battery_state",
+    "initialpose": "/initialpose",
 }
 ROBOT_TOPICS = ("color", "camera_info", "depth", "odom", "scan", "battery", "cmd_vel")
 SHARED_ARGUMENTS: Arguments = {
@@ -38,6 +39,10 @@ SHARED_ARGUMENTS: Arguments = {
     "params_file": ("", "A parameter file to use in the place of config/seqwalker.yaml."),
     "autostart": ("true", "Whether the nodes configure and activate themselves."),
     "log_level": ("info", "debug, info, warn or error."),
+    "console": ("true", "Whether to serve the web console."),
+    "console_host": ("", "Its address: 127.0.0.1, or one such as 0.0.0.0, which needs a token."),
+    "console_port": ("", "Its port: 8642, or the next free one. With 0, any."),
+    "console_names": ("", "More host names by which it may be reached: A,B. They need a token."),
 }
 SIM_ARGUMENTS = SHARED_ARGUMENTS | {
     "simulator": ("", "mesh or habitat. By default, the config's."),
@@ -60,6 +65,7 @@ ROBOT_ARGUMENTS = SHARED_ARGUMENTS | {
 CHOICES = {
     "agent": ("hybrid", "learned", "grounded"),
     "autostart": ("true", "false"),
+    "console": ("true", "false"),
     "faults": ("none", "realistic"),
     "labels": ("predicted", "simulator"),
     "log_level": ("debug", "info", "warn", "error", "fatal"),
@@ -84,6 +90,8 @@ class NodeSpec:
     remappings: dict[str, str]
     log_level: str
     namespace: str = "/seqwalker"
+    is_optional: bool = False
+    """If it cannot run, the launch goes on without it."""
 
     def with_state_in(self, folder: Path | str) -> Self:
         """Give the node a folder for what it needs after a restart. Each launch has a new one."""
@@ -91,7 +99,7 @@ class NodeSpec:
 
 
 def sim_graph(given: Mapping[str, str]) -> list[NodeSpec]:
-    """The agent's three nodes, and a simulated robot. Raises `ValueError` on a bad argument."""
+    """The agent, the console and a simulated robot. Raises `ValueError` on a bad argument."""
     value = _with_defaults(given, SIM_ARGUMENTS)
     on_wheels = [name for name in ("robot", "faults", "initial_pose") if value[name]]
     if on_wheels and value["mode"] == "discrete":
@@ -106,24 +114,26 @@ def sim_graph(given: Mapping[str, str]) -> list[NodeSpec]:
     scene: Parameters = {"scene": value["scene"]}
     bridge = _node("habitat_bridge", "bridge", value, shared | scene | {"start": value["start"]})
     if not (on_wheels or value["mode"] == "velocity"):
-        return [bridge, *_agent(value, shared | {"navigator": "lockstep"}, scene)]
+        return [bridge, *_agent(value, shared | {"navigator": "lockstep"}, scene), *_console(value)]
     # The bridge publishes no TF, whatever the robot that it stands for does.
     shared |= {"use_sim_time": True, "frame": "odom", "pose_source": "odometry"}
     nodes = [
         replace(bridge, executable="velocity_bridge"),
         _node("seqwalker_base", "base", value, shared),
         *_agent(value, shared, scene | {"initial_pose": value["initial_pose"]}),
+        *_console(value),
     ]
     return _with_preset(nodes, value) if value["robot"] else nodes
 
 
 def robot_graph(given: Mapping[str, str]) -> list[NodeSpec]:
-    """The agent's three nodes and the base, on a robot's own drivers. Raises `ValueError` too."""
+    """The base, the agent and the console, on a robot's own drivers. Raises `ValueError` too."""
     value = _with_defaults(given, ROBOT_ARGUMENTS)
     shared: Parameters = {"use_sim_time": value["use_sim_time"] == "true"}
     shared["navigator"] = value["navigator"]
     agent = _agent(value, shared, {"initial_pose": value["initial_pose"]}, keep_map=True)
-    return _with_preset([_node("seqwalker_base", "base", value, shared), *agent], value)
+    base = _node("seqwalker_base", "base", value, shared)
+    return _with_preset([base, *agent, *_console(value)], value)
 
 
 def _with_preset(nodes: list[NodeSpec], value: dict[str, str]) -> list[NodeSpec]:
@@ -133,7 +143,7 @@ def _with_preset(nodes: list[NodeSpec], value: dict[str, str]) -> list[NodeSpec]
         raise ValueError(f"there is no robot {robot!r}; there are {', '.join(sorted(presets))}")
     prefix = f"/{value.get('namespace', '').strip('/')}".rstrip("/")
     topics = TOPICS | yaml.safe_load(preset.read_bytes())["topics"]["ros__parameters"]
-    topics |= {"/tf": "/tf", "/tf_static": "/tf_static"}
+    topics |= {name: name for name in ("/tf", "/tf_static", "/initialpose")}
     remappings = {name: prefix + topic for name, topic in topics.items()}
     remappings |= {name: value[name] for name in (*ROBOT_TOPICS, "depth_info") if value.get(name)}
     return [
@@ -159,6 +169,17 @@ def _agent(
         _node("seqwalker_mapping", "mapping", value, mapping),
         _node("seqwalker_planner", "planner", value, planner),
     ]
+
+
+def _console(value: dict[str, str]) -> list[NodeSpec]:
+    """It keeps the wall's time, since to follow a simulated clock would only cost it work."""
+    own: Parameters = {"host": value["console_host"], "names": value["console_names"]}
+    if port := value["console_port"]:
+        if not (port.isdecimal() and int(port) < 2**16):
+            raise ValueError(f"console_port is a number from 0 to 65535, not {port!r}")
+        own["port"] = int(port)
+    node = _node("seqwalker_console", "console", value, own | {"use_sim_time": False})
+    return [replace(node, is_optional=True)] * (value["console"] == "true")
 
 
 def _node(package: str, name: str, value: dict[str, str], own: Parameters) -> NodeSpec:

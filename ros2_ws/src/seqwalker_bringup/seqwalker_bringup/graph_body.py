@@ -63,7 +63,8 @@ class GraphBody(Client):
         with ExitStack() as stack:
             config_file = Path(stack.enter_context(TemporaryDirectory()), "config.yaml")
             config_file.write_text(yaml.safe_dump(config.model_dump(mode="json")), encoding="utf-8")
-            graph = sim_graph({"scene": scene, "config": str(config_file), "log_level": "warn"})
+            given = {"scene": scene, "config": str(config_file), "log_level": "warn"}
+            graph = sim_graph(given | {"console": "false"})
             apart = [replace(spec, namespace=namespace, remappings={}) for spec in graph]
             # The bridge sees every GPU, since `habitat.gpu` gives its own by number.
             own_gpu = own_gpu_only() if config.device == "cuda" else {}

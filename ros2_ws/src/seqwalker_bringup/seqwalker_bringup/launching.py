@@ -10,7 +10,7 @@ from launch_ros.actions import Node
 from launch_ros.parameter_descriptions import ParameterValue
 
 from seqwalker_bringup.graph import Arguments, NodeSpec
-from seqwalker_bringup.respawn import GRACE_S, PAUSE_S, RespawnPolicy
+from seqwalker_bringup.respawn import GRACE_S, MAX_SHORT, PAUSE_S, RespawnPolicy
 
 
 def describe(
@@ -33,6 +33,14 @@ def _node(spec: NodeSpec) -> Node:
     """A `LifecycleNode` action would add a node of launch's own, which is open to the network."""
     own = {key: ParameterValue(one, value_type=type(one)) for key, one in spec.parameters.items()}
     respawn = RespawnPolicy(spec.name)
+    # respawn_max_retries counts every restart in weeks of running, so it is only for a node that
+    # the robot can do without. An exception in on_exit ends the launch with status 1, where a
+    # Shutdown action would report success.
+    giving_up = (
+        {"respawn_max_retries": MAX_SHORT}
+        if spec.is_optional
+        else {"on_exit": lambda event, _: respawn.note_exit(event.returncode)}
+    )
     return Node(
         package=spec.package,
         executable=spec.executable,
@@ -45,7 +53,5 @@ def _node(spec: NodeSpec) -> Node:
         sigterm_timeout=str(GRACE_S),
         respawn=True,
         respawn_delay=PAUSE_S,
-        # respawn_max_retries would count every restart in weeks of running. An exception here
-        # ends the launch with status 1, where a Shutdown action would report success.
-        on_exit=lambda event, _: respawn.note_exit(event.returncode),
+        **giving_up,
     )

@@ -14,17 +14,21 @@ from tempfile import TemporaryDirectory
 
 import yaml
 from ament_index_python.packages import get_package_prefix
+from std_msgs.msg import String
 
 from seqwalker.errors import InputError, one_line_errors, refusing
 from seqwalker.visualization.terminal import console
 from seqwalker_bringup.graph import NodeSpec, robot_graph, sim_graph
 from seqwalker_bringup.respawn import GRACE_S, RespawnPolicy
 from seqwalker_client.client import Client, open_client
+from seqwalker_ros import qos
 from seqwalker_ros.network import confine_traffic
 
-READY = """SeqWalker is ready. In another terminal, type:
+READY = """SeqWalker is ready. {}, type:
     source scripts/env.sh
     seqwalker send "Find the sofa."{}"""
+ADDRESS_S = 2.0
+"""The console loads no model, so it is up long before the others."""
 
 Variables = dict[str, dict[str, str]]
 """Environment variables for some nodes, by their names."""
@@ -40,6 +44,7 @@ class Processes(dict[str, subprocess.Popen[bytes]]):
             for spec in graph
         }
         self._policies = {spec.name: RespawnPolicy(spec.name) for spec in graph}
+        self._optional = {spec.name for spec in graph if spec.is_optional}
         self._pausing: set[str] = set()
 
     def start(self, name: str) -> None:
@@ -48,19 +53,26 @@ class Processes(dict[str, subprocess.Popen[bytes]]):
         )
 
     def restart_ended(self) -> None:
-        """Call it often. Raises `ChildProcessError` if a node keeps ending."""
-        for name, respawn in self._policies.items():
+        """Call it often. Raises `ChildProcessError` if a node that is needed keeps ending."""
+        for name, respawn in list(self._policies.items()):
             if name not in self._pausing and (code := self[name].poll()) is not None:
                 print(f"seqwalker: the {name} node ended with status {code}", file=sys.stderr)
-                respawn.note_exit(code)
-                self._pausing.add(name)
+                try:
+                    respawn.note_exit(code)
+                    self._pausing.add(name)
+                except ChildProcessError as error:
+                    if name not in self._optional:
+                        raise
+                    print(f"seqwalker: {error}. The robot goes on without it", file=sys.stderr)
+                    del self._policies[name]
             if name in self._pausing and time.monotonic() >= respawn.next_s:
                 self._pausing.remove(name)
                 self.start(name)
 
     def require_running(self) -> None:
-        """Exits if a node has ended."""
-        if ended := [name for name, process in self.items() if process.poll() is not None]:
+        """Exits if a node that is needed has ended."""
+        needed = (name for name in self if name not in self._optional)
+        if ended := [name for name in needed if self[name].poll() is not None]:
             sys.exit(f"seqwalker: the {ended[0]} node ended")
 
     def end(self, name: str) -> None:
@@ -112,6 +124,13 @@ def _show_loading(client: Client, processes: Processes) -> None:
                     console().print(shown := str(error), soft_wrap=True)
 
 
+def _console_address(client: Client) -> str:
+    """Empty if there is no console."""
+    heard: list[String] = []
+    client.node.create_subscription(String, "console/address", heard.append, qos.LATEST)
+    return heard[-1].data if client.spin_until(lambda: heard, ADDRESS_S) else ""
+
+
 @one_line_errors()
 def main() -> None:
     on_robot = sys.argv[1:2] == ["robot"]
@@ -127,7 +146,10 @@ def main() -> None:
         with open_client(namespace) as client:
             processes = stack.enter_context(running(graph))
             _show_loading(client, processes)
-        console().print(READY.format(f" --namespace {namespace}" * bool(namespace)), soft_wrap=True)
+            address = _console_address(client) if "console" in processes else ""
+        lead = f"Open {address} or, in another terminal" if address else "In another terminal"
+        option = f" --namespace {namespace}" * bool(namespace)
+        console().print(READY.format(lead, option), soft_wrap=True)
         while True:
             processes.restart_ended()
             time.sleep(0.2)
