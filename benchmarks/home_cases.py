@@ -71,15 +71,22 @@ class Home:
     def boxes(self, pattern: str) -> list[tuple[Array, Array]]:
         return [(low, high) for name, low, high in self.objects if re.search(pattern, name)]
 
+    def parts_in(self, low: Array, high: Array) -> tuple[int, ...]:
+        """The numbers of the scene's parts that lie within a box."""
+        bounds = enumerate(self._bounds([n]) for n in range(len(self.scene.part_names)))
+        return tuple(
+            n for n, (a, b) in bounds if (a > low - 0.05).all() and (b < high + 0.05).all()
+        )
+
     def cases(self, split: str) -> Iterator[tuple[Case, Move | None]]:
-        rng, large = Random(f"{self.name} {split}"), self._within_reach("large")
+        rng, large = Random(f"{self.name} {split}"), self.within_reach("large")
         for number in range(ERRANDS):
             stops = rng.sample(sorted(large), 2)
             text = sentence(rng, tuple(f"the {word}" for word in stops))
             yield self._case(rng, "errand", number, text, *map(large.__getitem__, stops)), None
         for number, word in enumerate(self.absent[:ABSENT]):
             yield self._case(rng, "absent", number, f"Go to the {word}."), None
-        portable = [*self._within_reach("portable").items()] * PORTABLE_STARTS
+        portable = [*self.within_reach("portable").items()] * PORTABLE_STARTS
         for number, (word, target) in enumerate(portable):
             yield self._case(rng, "portable", number, f"Find the {word}.", target), None
         singles = [word for word, target in large.items() if len(target) == 1]
@@ -94,7 +101,7 @@ class Home:
         return NavGrid(self.scene.triangles, Config().robot)
 
     @cached_property
-    def _walls(self) -> Renderer:
+    def walls(self) -> Renderer:
         return Renderer(self.scene)
 
     @cached_property
@@ -105,7 +112,7 @@ class Home:
             points[grid.read(grid.regions, points) == grid.read(grid.regions, grid.most_open_point)]
         )
 
-    def _within_reach(self, kind: str) -> dict[str, tuple[Rect, ...]]:
+    def within_reach(self, kind: str) -> dict[str, tuple[Rect, ...]]:
         """The words for which a run could pass at all."""
         targets = {
             word: tuple(
@@ -114,7 +121,7 @@ class Home:
             for word, pattern in self.words.get(kind, {}).items()
         }
         spots = self._floor[::37].tolist()
-        return {w: t for w, t in targets.items() if any(near(p, t, self._walls) for p in spots)}
+        return {w: t for w, t in targets.items() if any(near(p, t, self.walls) for p in spots)}
 
     def _case(
         self, rng: Random, kind: str, number: int, text: str, *targets: tuple[Rect, ...]
@@ -129,21 +136,16 @@ class Home:
     def _move(self, rng: Random, word: str) -> Move | None:
         """To open floor that is far off, and out of sight of where it stood."""
         ((low, high),) = self.boxes(self.words["large"][word])
-        bounds = (self._bounds([n]) for n in range(len(self.scene.part_names)))
-        parts = [
-            n
-            for n, (a, b) in enumerate(bounds)
-            if (a > low - 0.05).all() and (b < high + 0.05).all()
-        ]
+        parts = self.parts_in(low, high)
         middle, radius_m = (low + high)[:2] / 2, math.dist(low[:2], high[:2]) / 2
         for _ in range(300 * bool(parts and low[2] < 0.1)):
             spot = self._floor[rng.randrange(len(self._floor))]
             has_room = self._grid.clearance_m(tuple(spot)) > radius_m + AISLE_M
             if has_room and math.dist(spot, middle) > MOVED_M:
                 ray = np.array([[[*(middle - spot), 0]]], np.float32)
-                share = self._walls.depth_m(ray, Pose(spot[0], spot[1], 0, 1.9).matrix()).item()
+                share = self.walls.depth_m(ray, Pose(spot[0], spot[1], 0, 1.9).matrix()).item()
                 if (1 - share) * math.dist(spot, middle) > radius_m:
-                    return Move(tuple(parts), tuple((spot - middle).round(2).tolist()))
+                    return Move(parts, tuple((spot - middle).round(2).tolist()))
         return None
 
     def _bounds(self, parts: list[int]) -> tuple[Array, Array]:

@@ -49,6 +49,12 @@ class Motion:
     rest_s: float = 0.0
     """After a `STOP`, how long to stand before the next frame. A simulator in lockstep skips it."""
 
+    def reframed(self, robot: Pose, other: Pose) -> "Motion":
+        """The same motion, in a frame in which the robot has another pose."""
+        if not self.return_to or robot == other:
+            return self
+        return replace(self, return_to=other.compose(robot.relative(self.return_to)))
+
 
 class Mode(StrEnum):
     """Whether the robot is making its way, or checking a place or a step (the paper's modes)."""
@@ -68,6 +74,8 @@ class Status(StrEnum):
     UNSURE = "unsure"
     NOT_FOUND = "not_found"
     BLOCKED = "blocked"
+    LOST = "lost"
+    """It does not know where it is in its map."""
     NO_PROGRESS = "no_progress"
     STEP_LIMIT = "step_limit"
     SENSOR_TIMEOUT = "sensor_timeout"

@@ -8,6 +8,7 @@ from seqwalker.config import Config
 from seqwalker.errors import InputError
 from seqwalker.geometry import Frame
 from seqwalker.language.instruction import Instruction
+from seqwalker.localization.localizer import Localizer
 from seqwalker.mapping.mapper import Mapper
 from seqwalker.navigation.lockstep import LockstepNavigator
 from seqwalker.navigation.navigator import NavigatorFactory
@@ -71,13 +72,17 @@ class DiscreteAgent(Agent):
 
 
 class SeqWalkerAgent(Agent):
-    """The built-in `Agent`: it runs perception, mapping and the task executor on each frame."""
+    """The built-in `Agent`: it runs perception, localization, mapping and the task executor."""
 
     def __init__(self, config: Config, navigator: NavigatorFactory = LockstepNavigator) -> None:
         super().__init__(config)
         self.executor = TaskExecutor(load_skills(config), config, navigator)
         self.perception = Perception(config, usual_needs(config))
-        self.mapper = Mapper(config)
+        self.localizer = Localizer(config, Mapper(config))
+
+    @property
+    def mapper(self) -> Mapper:
+        return self.localizer.mapper
 
     @property
     def name(self) -> str:
@@ -92,8 +97,9 @@ class SeqWalkerAgent(Agent):
         """The paper's Figure 2."""
         needs = self.executor.needs
         features, selection = self.perception.step(frame.rgb, frame.true_labels, needs)
-        snapshot = self.mapper.step(frame, features, needs)
-        return self.executor.step(snapshot, selection, self.perception.reply(frame.rgb, needs))
+        snapshot = self.localizer.step(frame, features, needs)
+        decision = self.executor.step(snapshot, selection, self.perception.reply(frame.rgb, needs))
+        return replace(decision, motion=decision.motion.reframed(snapshot.pose, frame.pose))
 
     def abort(self, outcome: Outcome) -> Outcome:
         return self.executor.abort(outcome)
@@ -101,10 +107,10 @@ class SeqWalkerAgent(Agent):
     def look(self, frame: Frame) -> None:
         needs = replace(usual_needs(self.config), route=None)
         features, _ = self.perception.step(frame.rgb, frame.true_labels, needs)
-        self.mapper.add(frame, features, fine=needs.floor_plan)
+        self.localizer.add(frame, features, fine=needs.floor_plan)
 
     def forget_scene(self) -> None:
-        self.mapper = Mapper(self.config)
+        self.localizer = Localizer(self.config, Mapper(self.config))
         self.executor.forget_scene()
 
 

@@ -152,6 +152,8 @@ class Frame:
     """When it was taken, by the sensor's clock. Now, unless stated."""
     correction: Pose = ORIGIN
     """Where odometry's origin lies in the map: REP 105's `map` to `odom`."""
+    scan: Array | None = None
+    """A laser's returns, if there is one: N x 3 from the base, in the order of its beams."""
 
     def __post_init__(self) -> None:
         size = self.intrinsics.height, self.intrinsics.width
@@ -164,6 +166,12 @@ class Frame:
     def odometry(self) -> Pose:
         """The base by odometry alone, which drifts, but does not jump with a correction."""
         return self.correction.relative(self.pose)
+
+    def at(self, pose: Pose) -> Self:
+        """With the base corrected to another pose in the map. Its odometry stays."""
+        camera = pose.compose(self.pose.inverse()).matrix() @ self.camera_to_world
+        correction = pose.compose(self.odometry.inverse())
+        return replace(self, camera_to_world=camera, pose=pose, correction=correction)
 
 
 def parse_start(text: str) -> Pose | None:

@@ -133,6 +133,7 @@ def build(
     overrides: Overrides = None,
 ) -> None:
     """Build a map from a recording of a robot's camera and pose."""
+    from seqwalker.localization.localizer import Localizer, can_recognise
     from seqwalker.mapping.map_file import HOME, has_map, restarts
     from seqwalker.mapping.map_folder import MapFolder
     from seqwalker.mapping.mapper import Mapper
@@ -156,14 +157,16 @@ def build(
     )
     settings = [*overrides_of(values), *(overrides or ()), "agent=grounded"]
     config = load_config(config_name or str(values.get("config", "default")), settings, level=True)
-    mapper, map_folder, views = Mapper(config), user_path(map_folder), 0
+    mapper, map_folder, views, lost = Mapper(config), user_path(map_folder), 0, 0
     with (
         Bag.open(user_path(recording), sources, config) as bag,
         closing(MapFolder(map_folder, config, HOME, bag.frame)) as kept,
     ):
-        if has_map(map_folder) and restarts(bag.frame):
+        mapper.home, is_odometry = kept.load() or mapper.home, restarts(bag.frame)
+        localizer = Localizer(config, mapper, follows=not is_odometry)
+        if has_map(map_folder) and is_odometry and not can_recognise(mapper.home, config):
             raise InputError(f"its poses are in {bag.frame}, so it needs a new --map folder")
-        mapper.home = kept.load() or mapper.home
+        localizer.doubt(expecting=not is_odometry)
 
         from seqwalker.perception.needs import Needs
         from seqwalker.perception.perception import Perception
@@ -172,12 +175,17 @@ def build(
         with progress_bars() as progress:
             frames = progress.track(bag.frames(), bag.depth_images, description="Mapping")
             for view in new_views(filter(None, frames), config.robot):
-                mapper.add(view, perception.step(view.rgb, None, Needs())[0], fine=True)
-                views += 1
+                localizer.add(view, perception.step(view.rgb, None, Needs())[0], fine=True)
+                views, lost = views + 1, lost + localizer.fix.is_lost
         if not views:
             raise InputError("no depth has colour and a pose near it in time: check the clocks")
+        if lost == views:
+            raise InputError(f"it shows no place that the map {map_folder} has: name a new folder")
         kept.save(mapper.home)
-    print(f"mapped {views} views of {bag.depth_images}, in the frame {bag.frame}; see {map_folder}")
+    if lost:
+        print(f"left out {lost} views, in which the robot's place in the map was not known")
+    mapped = f"mapped {views - lost} views of {bag.depth_images}"
+    print(f"{mapped}, in the frame {bag.frame}; see {map_folder}")
 
 
 def import_map(

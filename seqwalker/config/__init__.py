@@ -17,6 +17,7 @@ from seqwalker.config.gpu import gpu_problem
 from seqwalker.config.grounded import GroundedConfig
 from seqwalker.config.habitat import HabitatConfig
 from seqwalker.config.language import LanguageConfig
+from seqwalker.config.localization import LocalizationConfig
 from seqwalker.config.lookup import LookupConfig
 from seqwalker.config.map import MapConfig
 from seqwalker.config.missions import MissionsConfig
@@ -50,6 +51,7 @@ class Config(Settings):
     language: LanguageConfig = LanguageConfig()
     perception: PerceptionConfig = PerceptionConfig()
     map: MapConfig = MapConfig()
+    localization: LocalizationConfig = LocalizationConfig()
     policy: PolicyConfig = PolicyConfig()
     planner: PlannerConfig = PlannerConfig()
     verification: VerificationConfig = VerificationConfig()

@@ -31,7 +31,7 @@ class FaultsConfig(Settings):
     """Faults of the mesh simulator's sensors. Training and evaluation never have them."""
 
     preset: Common[Literal["none", "realistic"]] = "none"
-    """`realistic` turns on each simulated sensor fault that is not itself set; `none` does not."""
+    """`realistic` turns on the usual simulated sensor faults, unless they are set themselves."""
     pitch_error_deg: Degrees = 0.0
     """How much further down the camera looks than `camera.pitch_deg` states."""
     roll_error_deg: Degrees = 0.0
@@ -56,12 +56,22 @@ class FaultsConfig(Settings):
     """Added to `camera.depth_offset_m`. The nodes know of it, as they would from TF."""
     odometry_delay_s: Annotated[float, Field(ge=0, le=5)] = 0.0
     """How long after its stamp odometry arrives."""
+    distance_error: Offset = 0.0
+    """The share by which odometry overstates a distance. This and the next two are in no preset."""
+    turn_error: Offset = 0.0
+    """The share by which it overstates a turn."""
+    veer_deg_m: Degrees = 0.0
+    """How far it turns left for each metre that the robot drives straight on."""
 
     @model_validator(mode="before")
     @classmethod
     def _with_the_preset(cls, given: Any) -> Any:
         is_realistic = isinstance(given, dict) and given.get("preset") == "realistic"
         return REALISTIC | given if is_realistic else given
+
+    @property
+    def drifts(self) -> bool:
+        return bool(self.distance_error or self.turn_error or self.veer_deg_m)
 
     @property
     def are_on(self) -> bool:

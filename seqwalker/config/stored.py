@@ -12,7 +12,15 @@ from seqwalker.errors import InputError
 
 _BODY = ("scene.simulator", "scene.floor_m", "scene.up", "scene.metres_per_unit", "robot.")
 _STEP_LIMIT = "evaluation.steps_per_task"
-_AGENT = (*_BODY, "camera.", "perception.", "map.", "planner.", "evaluation.")
+_AGENT = (
+    *_BODY,
+    "camera.",
+    "perception.",
+    "map.",
+    "localization.enabled",
+    "planner.",
+    "evaluation.",
+)
 _GROUNDED = (
     *("lookup.", "grounded.", "language.model"),
     *("answers.model", "answers.min_probability", "answers.judge_arrivals"),

@@ -10,6 +10,7 @@ from typing import Protocol
 from seqwalker.errors import InputError
 from seqwalker.language.reader import read_tasks
 from seqwalker.language.schedule import Schedule
+from seqwalker.language.storeys import as_naming, with_floors_first
 from seqwalker.language.tasks import Itinerary, Task, Verb
 
 CLAUSE_END = r"(?=\s*(?:[,.;!?]|$|\b(?:and|then|before|after|please)\b))"
@@ -36,6 +37,7 @@ class Instruction:
 
 
 STOP = Instruction(["Stop."])
+LOCATE = Instruction(["Find out where you are."], (Task(Verb.LOCATE, 0),))
 
 
 class InstructionParser(Protocol):
@@ -66,14 +68,17 @@ def parse_errand(
 ) -> Instruction:
     """The text as separate tasks, by the embedded parser or another reader.
 
-    The reader sees what a user's pattern matches as a visit to a named place. So "don't",
-    "before that" and corrections apply to it as they do to any task.
+    The reader sees what a user's pattern matches, and a named floor, as a visit to a named place.
+    So "don't", "before that" and corrections apply to it as they do to any task.
     """
     claimed: dict[str, tuple[str, tuple[str, ...]]] = {}
 
-    def claim(verb: str, match: re.Match[str]) -> str:
-        claimed[name := f"skill {len(claimed)}"] = verb, match.groups("")
+    def claim(verb: str, *words: str) -> str:
+        claimed[name := f"skill {len(claimed)}"] = verb, words
         return f"go to {name}"
+
+    def claim_match(verb: str, match: re.Match[str]) -> str:
+        return claim(verb, *match.groups(""))
 
     def is_ruled_out(task: Task) -> bool:
         """To forbid a skill's task makes no keep-out zone."""
@@ -89,7 +94,10 @@ def parse_errand(
     texts = phrases
     for verb, pattern in patterns.items():
         wording = re.compile(rf"\b(?:{pattern}){CLAUSE_END}", re.I)
-        texts = [wording.sub(partial(claim, verb), text) for text in texts]
+        texts = [wording.sub(partial(claim_match, verb), text) for text in texts]
+    namings = [as_naming(text) for text in texts]
+    names = [*names, *(name for _, given in namings for name in given)]
+    texts = [with_floors_first(text, names, partial(claim, Verb.FLOOR)) for text, _ in namings]
     itinerary = read(texts, [*names, *claimed])
     tasks = tuple(map(restored, filterfalse(is_ruled_out, itinerary.tasks[: itinerary.stairs_at])))
     if not tasks and (itinerary.tasks or itinerary.declined):

@@ -45,6 +45,10 @@ class Verb(StrEnum):
     """Make a lasting keep-out zone of the landmark or, with none, of the room the robot is in."""
     ALLOW = "allow"
     """Lift the landmark's keep-out zone."""
+    LOCATE = "locate"
+    """Find out where in the map the robot is."""
+    FLOOR = "be on floor"
+    """One that a user has named. The name is the task's `words`."""
 
 
 @dataclass(frozen=True)
@@ -170,6 +174,13 @@ class Task:
     each: bool = False
     """Visit every match of the landmark."""
 
+    @property
+    def needs_pose(self) -> bool:
+        """Whether the robot must know where in its map it is."""
+        is_here = self.question and self.question.kind in ("photo", "open")
+        is_relative = self.verb in (Verb.MOVE, Verb.TURN, Verb.WAIT) or is_here
+        return not is_relative or bool(self.landmark or self.avoid)
+
     def __str__(self) -> str:
         parts = [" or ".join([self._order, *map(str, self.otherwise)])]
         if self.avoid:
@@ -205,6 +216,7 @@ class Task:
             Verb.EXPLORE: "the home",
             Verb.RETURN: "to the start",
             Verb.DOCK: "go home",
+            Verb.LOCATE: "the robot",
         }
         return f"{self.verb}: {goals.get(self.verb, 'this room')}"
 

@@ -1,7 +1,7 @@
 """The mapping stage, step II of the paper."""
 
 import math
-from collections.abc import Container, Iterable
+from collections.abc import Container, Iterable, Mapping
 from dataclasses import replace
 from functools import partial
 
@@ -20,6 +20,7 @@ from seqwalker.mapping.lookup import pictured
 from seqwalker.mapping.occupancy import add_depth, blocked_ahead
 from seqwalker.mapping.outlines import THIS_ROOM, Outliner
 from seqwalker.mapping.projection import DepthView
+from seqwalker.mapping.reposing import reposed
 from seqwalker.mapping.scene_map import HomeMap, SceneMap
 from seqwalker.mapping.sightings import SightingLog, glimpse
 from seqwalker.mapping.snapshot import LocalMap, MapSnapshot, Matches, Sighting
@@ -46,6 +47,8 @@ class Mapper:
         self._is_exact = config.perception.labels == "simulator" and not config.faults.are_on
         """A policy is trained on a simulator's depth as it is, so it is evaluated on the same."""
         self._logs: dict[tuple[int, str], SightingLog] = {}
+        self._best_scores: dict[tuple[int, int, Landmark], float] = {}
+        """Of landmarks on other floors, as those stand."""
         self._is_denying = self._is_keeping = False
         self.avoided: dict[Landmark, tuple[Zone, ...]] = {}
         """The zones of what the instruction in hand is to avoid."""
@@ -63,14 +66,19 @@ class Mapper:
         return sum(self.avoided.values(), self.map.zones)
 
     def step(
-        self, frame: Frame, features: FrameFeatures, needs: Needs, resting_at: Pose | None = None
+        self,
+        frame: Frame,
+        features: FrameFeatures,
+        needs: Needs,
+        resting_at: Pose | None = None,
+        view: DepthView | None = None,
     ) -> MapSnapshot:
         """Map a frame, and answer for its pose or for where a moving robot will come to rest.
 
         Matches change only with new evidence. An instruction's first step has a vision pass.
         """
         found = self._record(needs.detect, features.detections) if needs.detect else []
-        self.add(frame, features, fine=needs.floor_plan)
+        self.add(frame, features, fine=needs.floor_plan, view=view)
         if needs.look and needs.floor_plan and self._config.perception.labels == "simulator":
             note_as_seen(self.map, DepthView.of(frame), self._config.map)
         frame = replace(frame, pose=resting_at or frame.pose)
@@ -98,7 +106,10 @@ class Mapper:
         self._matches = {one: known.get(one) or finder.matches(one) for one in needs.landmarks}
         self._outline(needs, Outliner(self.map, plan, finder, self._config), frame.pose, known)
         found += self._glimpse(needs, features.prompts)
-        matches = dict(self._matches)
+        matches = {
+            one: replace(own, elsewhere=self._elsewhere(one, own, features.prompts))
+            for one, own in self._matches.items()
+        }
         if needs.show:
             shown = tuple(pictured(self.map, place) for place in matches[needs.show].places)
             matches[needs.show] = replace(matches[needs.show], places=shown)
@@ -113,6 +124,26 @@ class Mapper:
             things=things,
             zones=self.zones,
         )
+
+    def _elsewhere(self, landmark: Landmark, here: Matches, prompts: PromptEmbeddings) -> str:
+        """Another floor that has a name, or surely has a thing of which this one has no sign."""
+        lookup, name = self._config.lookup, landmark.text.casefold()
+        others = [floor for floor in self.home.floors if floor is not self.map]
+        if name in self.map.names or not others:
+            return ""
+        if named := next((floor for floor in others if name in floor.names), None):
+            return self.home.floor_name(named)
+        if any(place.score >= lookup.enough for place in here.places):
+            return ""
+        for floor in others:
+            if (key := (id(floor), floor.frames, landmark)) not in self._best_scores:
+                places = PlaceFinder(floor, FloorPlan.of(floor), prompts, self._config).places(
+                    landmark
+                )
+                self._best_scores[key] = max((one.score for one in places), default=-math.inf)
+            if self._best_scores[key] >= lookup.trusted:
+                return self.home.floor_name(floor)
+        return ""
 
     def _outline(
         self, needs: Needs, outliner: Outliner, pose: Pose, unchanged: Container[Landmark]
@@ -156,10 +187,24 @@ class Mapper:
     def _record(self, landmark: Landmark, found: Iterable[Detections]) -> list[Sighting]:
         return [one for each in found for one in self._log(landmark).record(each)]
 
-    def add(self, frame: Frame, features: FrameFeatures, *, fine: bool = False) -> None:
-        """`fine` fills the grids at the resolution for a search, and not at the policy's."""
+    def depth_view(self, frame: Frame, *, fine: bool) -> DepthView:
+        """A frame's depth as it is mapped. Call it once for each frame."""
+        return DepthView.of(frame) if self._is_exact and not fine else self._filter.view(frame)
+
+    def add(
+        self,
+        frame: Frame,
+        features: FrameFeatures,
+        *,
+        fine: bool = False,
+        view: DepthView | None = None,
+    ) -> None:
+        """`fine` fills the grids at the resolution for a search, and not at the policy's.
+
+        `view` is the frame's `depth_view`, if the caller has made it.
+        """
         config, scene = self._config, self.home.stand_at(frame.pose.z)
-        view = DepthView.of(frame) if self._is_exact and not fine else self._filter.view(frame)
+        view = view or self.depth_view(frame, fine=fine)
         columns = (config.grounded if fine else config.map).depth_columns
         add_depth(scene, view, features.labels, columns, config.map, config.robot)
         scene.obstacles.add_view(view, scene.is_unknown, config.map, config.robot)
@@ -170,6 +215,19 @@ class Mapper:
             keyframe = Keyframe(scene.keyframes.next_id, frame.time_s, *camera, *images, voxels)
             scene.keyframes.add(keyframe)
             self._newest = keyframe, features.embeddings.patches
+
+    def move_keyframes(self, poses: Mapping[int, Pose]) -> None:
+        """Correct the poses of some of this floor's keyframes, and move all that hangs on them."""
+        self._replace_floor(reposed(self.map, poses, self._config.lookup))
+
+    def restore(self, earlier: SceneMap) -> None:
+        """Take back all that was seen since a copy of this floor was made, but no user's word."""
+        said = {name: getattr(self.map, name) for name in ("names", "headings", "denials", "zones")}
+        self._replace_floor(replace(earlier, **said))
+
+    def _replace_floor(self, floor: SceneMap) -> None:
+        self.home.floors[self.home.current] = floor
+        self._matches, self._logs, self.avoided, self._newest = {}, {}, {}, None
 
     def add_exact(self, frame: Frame, labels: Array | None) -> None:
         """For training: a simulator's depth as it is, in only the grids that the policy reads."""

@@ -33,6 +33,11 @@ class DepthView:
         depth_m = np.where(read, frame.depth_m, np.float32(0))
         return cls(depth_m, ~read, frame.intrinsics, frame.camera_to_world, frame.pose)
 
+    def at(self, pose: Pose) -> Self:
+        """As if the robot had been at another pose."""
+        camera = pose.compose(self.pose.inverse()).matrix() @ self.camera_to_world
+        return replace(self, camera_to_world=camera, pose=pose)
+
     def subsampled(self, columns: int) -> Self:
         """With about so many columns."""
         full, stride = self.intrinsics, self.stride(columns)

@@ -42,7 +42,7 @@ def reposed(scene: SceneMap, poses: Mapping[int, Pose | None], config: LookupCon
     bumps[:, :2], bumps[:, 2] = points[:, :2], bumps[:, 2] + turns_rad
     new.obstacles = ObstacleLayer(cells[kept], bumps)
 
-    points, turns_rad, _ = hung.moved(np.reshape([*scene.names.values()], (-1, 3)))
+    points, turns_rad, _ = hung.moved(np.reshape([*scene.names.values()], (-1, 3)), seen=False)
     for name, (x, y, z), turn_rad in zip(scene.names, points.tolist(), turns_rad, strict=True):
         new.names[name] = x, y, z
         if name in scene.headings:
@@ -73,11 +73,14 @@ class _Anchors:
             [(poses.get(k.id) or k.pose).matrix() @ k.pose.inverse().matrix() for k in self.kept]
         )
 
-    def moved(self, points: Array) -> tuple[Array, Array, Array]:
-        """For N x 3 points: where each goes, how far it turns, and whether it stays in the map."""
-        anchors = KDTree([k.camera[:2] for k in self.kept]).query(points[:, :2])[1]
+    def moved(self, points: Array, *, seen: bool = True) -> tuple[Array, Array, Array]:
+        """For N x 3 points: where each goes, how far it turns, and whether it stays in the map.
+
+        A point that was not `seen`, such as a name's, goes with the keyframe made nearest to it.
+        """
+        anchors = KDTree([k.pose.xy for k in self.kept]).query(points[:, :2])[1]
         best_m = np.full(len(points), ON_SURFACE_M)
-        for number, keyframe in enumerate(self.kept):
+        for number, keyframe in enumerate(self.kept if seen and len(points) else ()):
             off_m = keyframe.off_surface_m(points)
             anchors[off_m < best_m], best_m = number, np.minimum(off_m, best_m)
         lost = np.zeros(len(points), bool)
@@ -90,7 +93,7 @@ class _Anchors:
 
 def _moved_zone(zone: Zone, hung: _Anchors) -> Zone:
     """It moves with its middle, and keeps its shape."""
-    ((x, y, _),), (turn_rad,), _ = hung.moved(np.array([[*zone.middle, zone.floor_m]]))
+    ((x, y, _),), (turn_rad,), _ = hung.moved(np.array([[*zone.middle, zone.floor_m]]), seen=False)
     return zone.moved(Pose(x, y, turn_rad).compose(Pose(*zone.middle, 0).inverse()))
 
 

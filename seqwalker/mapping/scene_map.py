@@ -12,6 +12,7 @@ import numpy as np
 
 from seqwalker.errors import InputError
 from seqwalker.geometry import SAME_FLOOR_M, Array, Point, Pose, Position
+from seqwalker.language.storeys import is_storey
 from seqwalker.mapping.feature_layer import FeatureLayer
 from seqwalker.mapping.keyframes import Keyframes
 from seqwalker.mapping.obstacles import ObstacleLayer
@@ -170,6 +171,12 @@ class HomeMap:
     def zones(self) -> tuple[Zone, ...]:
         return tuple(zone for floor in self.floors for zone in floor.zones)
 
+    def floor_name(self, floor: SceneMap) -> str:
+        """The first of its places' names that is a storey's, or else its number among several."""
+        number = next(n for n, one in enumerate(self.floors, 1) if one is floor)
+        unnamed = f"floor {number}" if len(self.floors) > 1 else ""
+        return next(filter(is_storey, floor.names), unnamed)
+
     def floor_at(self, height_m: float | None) -> SceneMap:
         """The nearest floor to a height or, with none, the current one."""
         if height_m is None:
@@ -201,18 +208,22 @@ class HomeMap:
     def copy(self) -> Self:
         return replace(self, floors=[floor.copy() for floor in self.floors])
 
+    def move_to(self, height_m: float) -> int:
+        """Make the floor at this height the current one, adding a floor if none is near."""
+        away_m = [abs(one.floor_m - height_m) if one.frames else 0.0 for one in self.floors]
+        if min(away_m) > SAME_FLOOR_M:
+            self.floors.append(SceneMap(self.here.cell_m, floor_m=height_m, frames=1))
+            away_m.append(0.0)
+        self.current = away_m.index(min(away_m))
+        return self.current
+
     def stand_at(self, height_m: float) -> SceneMap:
-        """Make the floor at this height the current one, adding a floor if none is near.
+        """`move_to`, for a frame that is to be mapped.
 
         A floor's height is the mean of where the robot stood on it. So one that was begun on the
         stairs settles at the storey above, and any other stairs then lead to the same map.
         """
-        away_m = [abs(one.floor_m - height_m) if one.frames else 0.0 for one in self.floors]
-        if min(away_m) > SAME_FLOOR_M:
-            self.floors.append(SceneMap(self.here.cell_m))
-            away_m.append(0.0)
-        self.current = away_m.index(min(away_m))
-        floor = self.here
+        floor = self.floors[self.move_to(height_m)]
         floor.frames += 1
         floor.floor_m += (height_m - floor.floor_m) / floor.frames
         return floor

@@ -2,6 +2,7 @@
 
 import math
 from dataclasses import dataclass, field
+from enum import StrEnum
 
 from seqwalker.geometry import Array, Pose
 from seqwalker.mapping.floor_plan import FloorPlan
@@ -9,6 +10,30 @@ from seqwalker.mapping.zones import Zone
 from seqwalker.perception.needs import StoredView
 
 BESIDE_M = 2.5
+
+
+class Localization(StrEnum):
+    """Whether the robot knows where it is in its map."""
+
+    TRACKING = "tracking"
+    SEARCHING = "searching"
+    UNKNOWN_PLACE = "unknown_place"
+    """It has looked round, and recognised nothing."""
+
+
+@dataclass(frozen=True)
+class Fix:
+    """How well the robot knows its pose."""
+
+    state: Localization = Localization.TRACKING
+    confidence: float = 1.0
+    """Of late, the share of the surfaces in view that are where the map has them. 0 if lost."""
+    floor: str = ""
+    """The name of the floor that it is on. A map's only floor needs none."""
+
+    @property
+    def is_lost(self) -> bool:
+        return self.state is not Localization.TRACKING
 
 
 @dataclass(frozen=True)
@@ -78,6 +103,8 @@ class Matches:
     """The best first."""
     value_map: Array
     """N x (x, y, value): from 0 to 1, how much the views of each area suggest the landmark."""
+    elsewhere: str = ""
+    """The name of another floor whose map has it, if this one's does not."""
 
 
 @dataclass(frozen=True)
@@ -103,3 +130,5 @@ class MapSnapshot:
     """These two are the inventory, with a name for each room and each thing."""
     zones: tuple[Zone, ...] = ()
     """The keep-out zones of the robot's floor: the lasting ones, and those of `Needs.avoid`."""
+    fix: Fix = Fix()
+    """While the robot is lost, all the rest is of a scratch map of what it has seen since."""

@@ -74,3 +74,7 @@ class Needs:
     """One of `landmarks`: that its places come with photos, and with all its sightings."""
     around: Array | None = None
     """That the inventory be only of what lies near these N x 2 points."""
+    give_up: bool = False
+    """That a lost robot, which has looked all that it will, be placed now or not at all."""
+    new_floor: bool = False
+    """That one that cannot be placed begin another floor of the map."""

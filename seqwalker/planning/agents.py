@@ -34,7 +34,7 @@ class SkillSet(NamedTuple):
     usual_needs: Needs
 
 
-_ANY = "go_to:GoToPose", "dock:GoHome"
+_ANY = "go_to:GoToPose", "dock:GoHome", "floors:Locate", "floors:BeOnFloor"
 _MOVING = (*_ANY, "go_to:GoBack", "wait:WaitHere")
 _KNOWING = "explore:Explore", "explore:NamePlace", "explore:Deny", "ask:Ask", "keep_out:KeepOut"
 _BY_MAP = "go_to:GoTo", "move:MoveAhead", "move:TurnOnTheSpot"

@@ -23,6 +23,8 @@ NO_CONDITIONS = "photo", "recap", "where"
 """These questions have no yes or no, so a condition goes by the one before them."""
 NO_VERDICT = "could not tell whether its condition holds"
 STOPPED = Outcome(Status.SUCCEEDED, "stopped")
+FINAL = Status.STEP_LIMIT, Status.LOST
+"""These end an instruction even at a waypoint."""
 FAILURES = {Status.NOT_FOUND: TaskStatus.NOT_FOUND, Status.BLOCKED: TaskStatus.BLOCKED}
 
 
@@ -60,7 +62,12 @@ class Cursor:
         context = self.context
         if not context.tasks:
             return STOPPED
-        self.has_begun, context.start = True, context.navigator.pose
+        self.has_begun = True
+        try:
+            yield from self.pursuit.find_place(context.tasks)
+        except TaskError as error:
+            return error.outcome
+        context.start = context.navigator.pose
         if self._instruction.schedule:
             yield from self._wait_for(self._instruction.schedule)
         while not (failure := (yield from self._round())) and self._instruction.endless:
@@ -92,7 +99,7 @@ class Cursor:
             try:
                 yield from self._do(task, self._take_up(number))
             except TaskError as error:
-                if not context.is_waypoint or error.outcome.status is Status.STEP_LIMIT:
+                if not context.is_waypoint or error.outcome.status in FINAL:
                     return error.outcome
                 context.notes.append(f"Left out a step: {error.outcome.message}.")
                 self._record(task, TaskStatus.SKIPPED, error.outcome.message)

@@ -5,10 +5,13 @@ from contextlib import suppress
 from dataclasses import replace
 
 from seqwalker.actions import Action, Status
-from seqwalker.geometry import Pose, wrap
+from seqwalker.geometry import SAME_FLOOR_M, Pose, wrap
+from seqwalker.language.storeys import is_storey
+from seqwalker.language.tasks import Task, Verb
 from seqwalker.navigation.goals import Act, Advance, Goal, Goals, LookAt, Reach, Turn
 from seqwalker.navigation.navigator import Motions
 from seqwalker.perception.needs import Needs
+from seqwalker.planning.relocation import find_itself
 from seqwalker.planning.skills.go_to import arrive
 from seqwalker.planning.skills.skill import SkillContext, TaskError
 from seqwalker.planning.skills.wait import rest
@@ -20,7 +23,8 @@ MOVED_M = 0.6
 class Pursuit:
     """Turns one instruction's goals into motions.
 
-    A skill never learns of a pause: only what is left of its goal is done afterwards.
+    A skill never learns of a pause, nor of being lost: only what is left of its goal is done
+    afterwards.
     """
 
     def __init__(self, context: SkillContext) -> None:
@@ -28,6 +32,8 @@ class Pursuit:
         self._rested_s: float | None = None
         """Set from a pause until the step after it."""
         self._needs = Needs()
+        self._keeps_place = False
+        """Whether the robot must find itself again if it gets lost."""
 
     @property
     def is_interrupted(self) -> bool:
@@ -42,6 +48,16 @@ class Pursuit:
             self._rested_s, self._needs = rested_s, self._context.needs
             self._context.needs = Needs(floor_plan=True, landmarks=self._needs.landmarks)
             self._navigator.wants_look = True
+
+    def find_place(self, tasks: tuple[Task, ...]) -> Motions[None]:
+        """Before the first task: a lost robot finds itself, unless no task needs that."""
+        context, needs, first = self._context, self._context.needs, tasks[0]
+        if context.is_lost and any(task.needs_pose for task in tasks):
+            names_floor = first.verb is Verb.NAME and is_storey(str(first.landmark))
+            yield from self._find_itself(may_be_new=names_floor or first.verb is Verb.EXPLORE)
+            context.needs = needs
+            yield from self.meet(rest(0))
+        self._keeps_place = not context.is_lost
 
     def follow(self, goals: Goals[None]) -> Motions[None]:
         """Meet each of a skill's goals, and tell the skill whether it was met."""
@@ -63,7 +79,14 @@ class Pursuit:
             left_at = navigator.pose
             yield motion
             navigator.elapsed_s += motion.rest_s if self._rested_s is None else self._rested_s
+            if self._keeps_place and self._context.is_lost:
+                self.interrupt(motion.rest_s)
         rested_s, needs, self._rested_s = self._rested_s, self._needs, None
+        if self._keeps_place and self._context.is_lost:
+            yield from self._find_itself()
+            self._context.needs = Needs(floor_plan=True, landmarks=needs.landmarks)
+        if abs(navigator.pose.z - left_at.z) > SAME_FLOOR_M:
+            raise TaskError(Status.LOST, "I was carried to another floor")
         if not isinstance(goal, Reach) and math.dist(navigator.pose.xy, left_at.xy) > MOVED_M:
             yield from self.follow(self._go_back(left_at))
         if _keeps_heading(goal):
@@ -81,6 +104,11 @@ class Pursuit:
             case Act():
                 return True
         return (yield from self.meet(goal))
+
+    def _find_itself(self, *, may_be_new: bool = False) -> Motions[None]:
+        keeps_place, self._keeps_place = self._keeps_place, False
+        yield from self.follow(find_itself(self._context, may_be_new=may_be_new))
+        self._keeps_place = keeps_place
 
     def _go_back(self, pose: Pose) -> Goals[None]:
         yield from arrive(self._context, pose.xy, None, "where it was paused")

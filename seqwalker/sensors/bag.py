@@ -3,7 +3,7 @@
 from collections import deque
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any, Self
 
@@ -13,7 +13,7 @@ from rosbags.typesys import Stores, get_typestore
 
 from seqwalker.config import Config
 from seqwalker.errors import InputError, cause, refusing
-from seqwalker.geometry import Array, Frame, Pose
+from seqwalker.geometry import ORIGIN, Array, Frame, Pose
 from seqwalker.limits import MESSAGE_BYTES, require_size
 from seqwalker.sensors.frames import camera_of, depth_frame_id, frame_of, upright
 from seqwalker.sensors.mount import camera_to_base, depth_to_colour
@@ -106,7 +106,17 @@ class Bag:
             if color is None or base is None or camera is None or rgbd is None:
                 yield None
             else:
-                yield upright(frame_of(color, depth, rgbd, Pose.of(base), camera))
+                frame = frame_of(color, depth, rgbd, Pose.of(base), camera)
+                yield upright(replace(frame, correction=self._correction(depth)))
+
+    def _correction(self, message: Any) -> Pose:
+        """A localiser's `map` to `odom` at a message's stamp, where TF has one."""
+        sources = self._sources
+        below = self._tree.root_below(sources.frame, sources.base_frame)
+        if sources.odom or below == sources.frame or not below.endswith("odom"):
+            return ORIGIN
+        correction = self._tree.at(below, sources.frame, _stamp_ns(message))
+        return ORIGIN if correction is None else Pose.of(correction)
 
     def _poses(self, message: Any) -> tuple[Array | None, Array | None]:
         """The poses of the base and of the camera at a message's stamp."""

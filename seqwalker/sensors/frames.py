@@ -65,8 +65,15 @@ def upright(frame: Frame, turns: int | None = None) -> Frame:
         new = Intrinsics(old.height, old.width, old.fy, old.fx, old.cy, old.width - 1 - old.cx)
         rgb, depth_m = (np.ascontiguousarray(np.rot90(one)) for one in (frame.rgb, frame.depth_m))
         labels = None if frame.true_labels is None else np.rot90(frame.true_labels)
-        turned = Frame(rgb, depth_m, new, frame.camera_to_world @ QUARTER_TURN, frame.pose, labels)
-        frame = replace(turned, time_s=frame.time_s, correction=frame.correction)
+        camera = frame.camera_to_world @ QUARTER_TURN
+        frame = replace(
+            frame,
+            rgb=rgb,
+            depth_m=depth_m,
+            intrinsics=new,
+            camera_to_world=camera,
+            true_labels=labels,
+        )
     return frame
 
 

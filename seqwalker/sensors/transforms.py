@@ -106,6 +106,12 @@ class TransformTree:
             ups.append(up)
         return np.linalg.solve(ups[1], ups[0])
 
+    def root_below(self, world: str, frame: str) -> str:
+        """A frame's ancestor that is a child of `world`, as `odom` is of `map`; else `world`."""
+        chain = self._upward(frame_name(frame))
+        below = dict(zip(chain[2:], chain[1:], strict=False))
+        return below.get(frame_name(world), world)
+
     def _upward(self, name: str) -> list[str]:
         """A frame and its ancestors, as far as they are sure."""
         chain = [name]

@@ -25,16 +25,18 @@ def drive(
 
     `max_steps` counts the closing stop. With 0, only the agent's own limits hold. `begun` is what
     `agent.begin` returned, if the caller has called it. A wait is one step, and takes no time.
+    The record has the robot's true poses.
     """
     parsed = begun or agent.begin(instruction)
     steps = deque[StepRecord](maxlen=KEPT_STEPS if parsed.endless else None)
     taken, outcome = 0, None
     while not outcome:
-        frame = upright(simulator.observe())
+        frame, pose = upright(simulator.observe()), simulator.pose
         began = time.perf_counter()
         decision = agent.step(frame).within(taken, max_steps, agent.abort)
         seconds = time.perf_counter() - began
-        steps.append(StepRecord.of(frame.pose, decision, simulator.move(decision.motion), seconds))
+        collided = simulator.move(decision.motion.reframed(frame.pose, pose))
+        steps.append(StepRecord.of(pose, decision, collided, seconds))
         if watch:
             watch(taken, frame, steps[-1])
         taken, outcome = taken + 1, decision.outcome

@@ -8,7 +8,7 @@ import numpy as np
 
 from seqwalker.config import Config
 from seqwalker.config.faults import FaultsConfig
-from seqwalker.geometry import Array
+from seqwalker.geometry import Array, Pose
 from seqwalker.sensors.mount import camera_to_base
 from seqwalker.sim.scene import Scene
 
@@ -38,6 +38,13 @@ def true_mount(config: Config) -> Array:
     mount = camera_to_base(camera.model_copy(update=turned))
     mount[2, 3] += faults.height_error_m
     return mount
+
+
+def drifted(motion: Pose, faults: FaultsConfig) -> Pose:
+    """What odometry makes of a short motion, which is given as seen from its start."""
+    scale, veer_rad = 1 + faults.distance_error, math.radians(faults.veer_deg_m) * motion.x
+    turn_rad = motion.yaw_rad * (1 + faults.turn_error) + veer_rad
+    return Pose(scale * motion.x, scale * motion.y, turn_rad)
 
 
 def without_glass(scene: Scene) -> Scene | None:

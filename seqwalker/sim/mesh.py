@@ -17,6 +17,7 @@ from seqwalker.models.class_names import KINDS, label_number
 from seqwalker.sensors.mount import camera_to_base
 from seqwalker.sim.contact import Contact
 from seqwalker.sim.expert import expert_action, step_samples_m
+from seqwalker.sim.faults import drifted
 from seqwalker.sim.gltf import read_glb
 from seqwalker.sim.house.build import build_scene
 from seqwalker.sim.house.clutter import cluttered_scene, generate_cluttered
@@ -89,7 +90,8 @@ class MeshSimulator:
                 f"the start {start.x:g},{start.y:g} is inside a wall or furniture, or off the "
                 f"floor at z={self.grid.floor_m:g}; {x:.1f},{y:.1f} is free"
             )
-        self.pose = replace(start, z=self.grid.floor_m)
+        self.pose = self.odometry = replace(start, z=self.grid.floor_m)
+        """With `faults`, frames have the second, which only the robot's own motions change."""
 
     @cached_property
     def sensors(self) -> SimulatedSensors:
@@ -97,13 +99,21 @@ class MeshSimulator:
 
     def observe(self) -> Frame:
         if self._noise:
-            return self.sensors.frame(self.pose, self.pose, self._noise, colour=True)
+            return self.sensors.frame(self.pose, self.odometry, self._noise, colour=True)
         camera_to_world = self.pose.matrix() @ self._mount
         rgb, depth_m, face = self._renderer.render(self._rays, camera_to_world, colour=self._colour)
         labels = None if self._face_labels is None else self._face_labels[face]
         return Frame(rgb, depth_m, self._intrinsics, camera_to_world, self.pose, labels)
 
     def move(self, motion: Motion) -> bool:
+        before, collided = self.pose, self._move(motion)
+        if self._noise:
+            self.odometry = self.odometry.compose(
+                drifted(before.relative(self.pose), self.config.faults)
+            )
+        return collided
+
+    def _move(self, motion: Motion) -> bool:
         robot = self._robot
         if motion.action is Action.FORWARD:
             return self._drive(self.pose.yaw_rad, robot.forward_m)

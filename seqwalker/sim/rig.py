@@ -7,7 +7,7 @@ from dataclasses import replace
 from seqwalker.actions import Action, Motion, MotionResult
 from seqwalker.agent import SeqWalkerAgent
 from seqwalker.config import Config
-from seqwalker.geometry import Frame
+from seqwalker.geometry import ORIGIN, Frame
 from seqwalker.navigation.base import Base
 from seqwalker.navigation.controller import Velocity
 from seqwalker.navigation.sensor_watchdog import HEARTBEAT, EmergencyStop
@@ -83,7 +83,7 @@ def drive_on_wheels(
     *,
     max_steps: int = 0,
 ) -> RunRecord:
-    """As `drive`, but the robot goes on while the agent thinks. Its poses are odometry's."""
+    """As `drive`, but the robot goes on while the agent thinks. Its poses are the map's."""
     steps: list[StepRecord] = []
     parsed = agent.begin(instruction)
     rig.do(Motion(Action.STOP))
@@ -91,11 +91,10 @@ def drive_on_wheels(
         frame, seconds = upright(rig.frame()), STEP_S + PASS_S * agent.executor.needs.look
         decision = agent.step(frame).within(len(steps), max_steps, agent.abort)
         rig.wait(seconds)
-        motion = decision.motion
-        if motion.return_to:
-            motion = replace(motion, return_to=frame.pose.relative(motion.return_to))
-        agent.executor.hear(result := rig.do(motion))
-        step = StepRecord.of(frame.pose, decision, bool(result.cause), seconds)
+        agent.executor.hear(result := rig.do(decision.motion.reframed(frame.pose, ORIGIN)))
+        step = StepRecord.of(
+            agent.executor.context.navigator.pose, decision, bool(result.cause), seconds
+        )
         steps.append(step.model_copy(update={"cause": result.cause}))
         if watch:
             watch(len(steps) - 1, frame, steps[-1])

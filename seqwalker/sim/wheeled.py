@@ -11,7 +11,7 @@ from seqwalker.config.faults import FaultsConfig
 from seqwalker.geometry import Array, Frame, Pose, wrap
 from seqwalker.navigation.controller import Velocity
 from seqwalker.sensors.lens import Lens
-from seqwalker.sim.faults import stereo_mm
+from seqwalker.sim.faults import drifted, stereo_mm
 from seqwalker.sim.mesh import MeshSimulator
 from seqwalker.sim.protocol import Simulator
 
@@ -56,7 +56,11 @@ class WheeledRobot:
         distance_m = math.copysign(math.dist(before.xy, self.simulator.pose.xy), self.velocity[0])
         moved = np.array([distance_m, wrap(self.simulator.pose.yaw_rad - before.yaw_rad)])
         noise = self._rng.normal(0, ODOMETRY_NOISE) * np.sqrt(np.abs(moved))
-        self.odometry = self.odometry.along_arc(*(moved * ODOMETRY_SCALE + noise).tolist())
+        moved = moved * ODOMETRY_SCALE + noise
+        if isinstance(self.simulator, MeshSimulator) and self.simulator.config.faults.drifts:
+            read = drifted(Pose(moved[0], 0, moved[1]), self.simulator.config.faults)
+            moved = np.array([read.x, read.yaw_rad])
+        self.odometry = self.odometry.along_arc(*moved.tolist())
         self._send_odometry(seconds)
 
     @property

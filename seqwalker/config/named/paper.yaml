@@ -12,6 +12,7 @@ map:
            counter, sink]
   crop_strides: [1]
   drop_range_m: 0
+localization: {enabled: false}
 policy:
   reads: sentences
   channels: [32, 64, 128, 128]

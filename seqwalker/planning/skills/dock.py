@@ -7,6 +7,7 @@ from seqwalker.actions import Status
 from seqwalker.language.tasks import Landmark, Task, Verb
 from seqwalker.navigation.goals import Goals, Wait
 from seqwalker.perception.needs import Needs
+from seqwalker.planning.skills.floors import carry_me
 from seqwalker.planning.skills.go_to import SPOT_M, arrive
 from seqwalker.planning.skills.skill import Finding, Skill, SkillContext, TaskError
 
@@ -31,7 +32,8 @@ class GoHome(Skill):
             yield Wait()
         places = (place for name in names for place in context.matches[name].places)
         if not (dock := next((place for place in places if place.named), None)):
-            raise TaskError(Status.NOT_FOUND, NO_DOCK)
+            floor = max(context.matches[name].elsewhere for name in names)
+            raise carry_me("the dock", floor) if floor else TaskError(Status.NOT_FOUND, NO_DOCK)
         context.needs = replace(context.needs, landmarks=())
         yield from arrive(context, dock.xy, dock.yaw_rad, "the dock")
         if math.dist(context.navigator.pose.xy, dock.xy) > SPOT_M:

@@ -12,6 +12,7 @@ from seqwalker.mapping.snapshot import Place
 from seqwalker.navigation.doorways import way_out
 from seqwalker.navigation.goals import Goals, Look, LookAt, Reach, Wait
 from seqwalker.navigation.surfaces import SurfaceInspector
+from seqwalker.planning.skills.floors import carry_me
 from seqwalker.planning.skills.looking import look_at
 from seqwalker.planning.skills.recollection import Recollection, search_anew
 from seqwalker.planning.skills.search_goal import SearchGoal, among
@@ -111,6 +112,9 @@ class ObjectSearch:
             if known := self._best(self._candidates()):
                 self._recollection = Recollection(context, goal, known)
         while True:
+            floor = context.matches[goal.landmark].elsewhere
+            if floor and (goal.landmark.named or not context.explorer.frontier()):
+                raise carry_me(f"the {goal.landmark.text}", floor)
             if (old := self._recollection) and old.has_moved():
                 yield from old.forget()
                 self._recollection, self._sweep = None, old.sweep(self._look_at_newcomer)

@@ -77,6 +77,10 @@ class SkillContext:
         """These two gather what was shown to the detector while `needs.aim` was set, and found."""
 
     @property
+    def is_lost(self) -> bool:
+        return self.snapshot.fix.is_lost
+
+    @property
     def later(self) -> tuple[Task, ...]:
         return self.tasks[self.number + 1 :]
 

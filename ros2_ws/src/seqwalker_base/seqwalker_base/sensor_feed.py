@@ -1,23 +1,22 @@
 """The base node's sensor topics."""
 
-import math
 from collections.abc import Callable
 from typing import Any
 
-import numpy as np
 from nav_msgs.msg import Odometry
 from sensor_msgs.msg import LaserScan
 
 from seqwalker.errors import InputError
-from seqwalker.geometry import ORIGIN, Array, Frame, Pose, parse_start
+from seqwalker.geometry import ORIGIN, Array, Frame, Pose
 from seqwalker.navigation.base import Base
 from seqwalker.sensors import images
 from seqwalker.sensors.odometry import JumpFilter, lag_problem
+from seqwalker.sensors.scan import returns
 from seqwalker_ros import convert, qos
 from seqwalker_ros.calibration import Calibration
 from seqwalker_ros.message_buffer import MessageBuffer, image_kind, stamp_ns
 from seqwalker_ros.node import StageNode
-from seqwalker_ros.pose_source import CONTINUOUS_ODOMETRY, LATEST, PoseSource
+from seqwalker_ros.pose_source import CONTINUOUS_ODOMETRY, LATEST, PoseSource, laser_mount
 from seqwalker_ros.restart_state import RestartState
 
 WAITING = 64
@@ -40,7 +39,7 @@ class SensorFeed:
         self.frame: Frame | None = None
         """The newest depth that could be placed."""
         self._scans = None
-        self._laser = (parse_start(node.setting("laser_pose", "")) or Pose(0, 0, 0)).matrix()
+        self._laser = laser_mount(node)
         if node.setting("use_scan", False):
             self._scans = MessageBuffer(node, "scan", LaserScan, WAITING)
         self.names = ("odometry", "depth", *(["the laser scan"] if self._scans else []))
@@ -76,8 +75,7 @@ class SensorFeed:
             base.watchdog.hear("depth", stamp_ns(depth), now_s)
         if self._scans and (placed := self._placed(self._scans, self._laser_mount)):
             scan, _, laser_to_world = placed
-            points = _returns(scan) @ laser_to_world[:2, :2].T + laser_to_world[:2, 3]
-            base.collision_monitor.scan(points)
+            base.collision_monitor.scan(returns(scan, laser_to_world)[:, :2])
             base.watchdog.hear("the laser scan", stamp_ns(scan), now_s)
 
     def as_reported(self, pose: Pose) -> tuple[str, Pose]:
@@ -104,13 +102,3 @@ class SensorFeed:
                     recent.messages.popleft()
                 return message, pose, pose.matrix() @ mount
         return None
-
-
-def _returns(scan: LaserScan) -> Array:
-    """N x 2. Minus infinity is something too near to measure (REP 117)."""
-    ranges_m = np.asarray(scan.ranges)
-    ranges_m = np.where(ranges_m == -math.inf, scan.range_min, ranges_m)
-    angles_rad = scan.angle_min + scan.angle_increment * np.arange(len(ranges_m))
-    valid = (ranges_m >= scan.range_min) & (ranges_m <= scan.range_max)
-    directions = np.column_stack([np.cos(angles_rad), np.sin(angles_rad)])
-    return np.asarray(directions[valid] * ranges_m[valid, None])

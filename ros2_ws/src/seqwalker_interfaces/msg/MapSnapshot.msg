@@ -20,3 +20,5 @@ string[] rooms
 string[] things
 # The keep-out zones of the robot's floor.
 Zone[] zones
+# While the robot is lost, all the rest is of a scratch map of what it has seen since.
+Fix fix

@@ -39,3 +39,6 @@ bool photo
 Landmark[] show
 # List only the things near these N x 2 points.
 Tensor[<=1] around
+# Place a lost robot now or not at all, and whether one that cannot be placed begins a new floor.
+bool give_up
+bool new_floor

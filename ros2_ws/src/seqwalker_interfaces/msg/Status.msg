@@ -4,7 +4,7 @@ string IDLE="idle"
 string RUNNING="running"
 string PAUSED="paused"
 
-# One of the above, or how the last instruction ended: succeeded, unsure, not_found, blocked,
+# One of the above, or how the last instruction ended: succeeded, unsure, not_found, blocked, lost,
 # no_progress, step_limit, sensor_timeout, emergency_stop, node_failed, cancelled, scheduled or skipped.
 string state
 string message
@@ -29,7 +29,6 @@ uint32 job
 uint32 rounds
 # Whether the robot knows where it is in its map: tracking, searching, unknown_place, or empty.
 string localization
-# From 0 to 1, that its pose is right.
+# This and the next are as in Fix.
 float64 pose_confidence
-# The floor that it is on.
 string floor

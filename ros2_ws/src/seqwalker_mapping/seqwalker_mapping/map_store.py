@@ -9,11 +9,12 @@ from pathlib import Path
 
 from seqwalker.errors import InputError
 from seqwalker.geometry import parse_start
-from seqwalker.mapping.map_file import HOME, has_map, home_name, load_map, restarts
+from seqwalker.localization.localizer import can_recognise
+from seqwalker.mapping.map_file import HOME, home_name, load_map, restarts
 from seqwalker.mapping.map_folder import MapFolder
 from seqwalker.mapping.scene_map import HomeMap
 from seqwalker.storage import data_folder, user_path
-from seqwalker_mapping.frame_assembler import MapAnchor
+from seqwalker_mapping.locator import AS_GIVEN, MapAnchor
 from seqwalker_ros.node import StageNode
 from seqwalker_ros.restart_state import RestartState
 
@@ -36,6 +37,8 @@ class MapStore:
         self._own: MapFolder | None = None
         self.unsaved = False
         """Whether the map has changed since it was last in the own folder."""
+        self.number = 0
+        """Which of the default folders is the own one, from 1, while the robot may leave it."""
         self._displaces = False
         """Whether that folder holds some other map than the one in hand."""
         self._writer = ThreadPoolExecutor(1, "map_writer")
@@ -45,9 +48,14 @@ class MapStore:
         """Take the own folder, if there is to be one, and load what it holds."""
         if named := self._before.folder or self._node.setting("map_folder", ""):
             return self._open(user_path(named).resolve())
-        return (
-            self._open_default() if self._node.setting("keep_map", False) else (None, MapAnchor())
-        )
+        return self._open_default() if self._node.setting("keep_map", False) else (None, AS_GIVEN)
+
+    def open_next(self) -> HomeMap | None:
+        """Leave a default folder for the next, and load what that holds."""
+        own, self._own, self.unsaved = self._own, None, False
+        assert own and self.number
+        own.close()
+        return self._open_default(self.number + 1, f"the robot is not in the map of {own.path}")[0]
 
     def close(self) -> None:
         self._writer.shutdown()
@@ -57,7 +65,8 @@ class MapStore:
 
     def load(self, folder: Path) -> tuple[HomeMap, MapAnchor]:
         self._settle()
-        loaded = load_map(folder, *self._whose), self._anchor(folder)
+        home = load_map(folder, *self._whose)
+        loaded, self.number = (home, self._anchor(folder, home)), 0
         self.unsaved, self._displaces = False, not self.is_own(folder)
         return loaded
 
@@ -119,22 +128,19 @@ class MapStore:
         with ExitStack() as stack:
             own = stack.enter_context(closing(MapFolder(folder, *self._whose)))
             home = own.load()
-            anchor = (self._before.anchor or self._anchor(folder)) if home else MapAnchor()
+            anchor = (self._before.anchor or self._anchor(folder, home)) if home else AS_GIVEN
             stack.pop_all()
         self._own = own
         return home, anchor
 
-    def _open_default(self) -> tuple[HomeMap | None, MapAnchor]:
+    def _open_default(self, start: int = 1, problem: str = "") -> tuple[HomeMap | None, MapAnchor]:
         """The first of `home`, `home-2` and so on that is free, and empty or fit to go on with."""
         robot = self._node.get_namespace().removesuffix("/seqwalker").strip("/")
-        first, problem = (data_folder() / "maps" / robot / HOME).resolve(), ""
-        is_lost = restarts(self.frame) and not self._node.setting("initial_pose", "")
-        for number in count(1):
+        first = (data_folder() / "maps" / robot / HOME).resolve()
+        for number in count(start):
             folder = first.with_name(f"{HOME}-{number}") if number > 1 else first
-            if problem and is_lost and has_map(folder):
-                continue
             try:
-                opened = self._open(folder)
+                opened, self.number = self._open(folder), number
                 break
             except InputError as error:
                 if not folder.exists():
@@ -146,13 +152,15 @@ class MapStore:
             self._node.get_logger().info(f"the map is kept in {folder}")
         return opened
 
-    def _anchor(self, folder: Path) -> MapAnchor:
+    def _anchor(self, folder: Path, home: HomeMap) -> MapAnchor:
+        """A localiser's origin may be a new one, but a simulator's is not."""
+        node, is_known = self._node, can_recognise(home, self._node.config)
         if not restarts(self.frame):
-            return MapAnchor()
-        if not (pose := parse_start(self._node.setting("initial_pose", ""))):
+            return MapAnchor() if is_known and node.setting("scene", HOME) == HOME else AS_GIVEN
+        if not (pose := parse_start(node.setting("initial_pose", ""))) and not is_known:
             raise InputError(
-                f"map {folder} is in {self.frame}, which starts anew with the robot: "
-                "set initial_pose to the X,Y,YAW_DEG at which the robot stands in it"
+                f"map {folder} is in {self.frame}, which starts anew with the robot, and has no "
+                "views to go by: set initial_pose to the X,Y,YAW_DEG at which the robot stands"
             )
         return MapAnchor(standing_at=pose)
 

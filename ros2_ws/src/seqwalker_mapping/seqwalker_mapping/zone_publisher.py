@@ -5,7 +5,8 @@ from nav_msgs.msg import OccupancyGrid
 from seqwalker_interfaces import msg
 from std_msgs.msg import Header
 
-from seqwalker.geometry import Pose
+from seqwalker.geometry import ORIGIN, Pose
+from seqwalker.localization.views import error_m
 from seqwalker.mapping.mapper import Mapper
 from seqwalker.mapping.nav2 import keepout_mask
 from seqwalker_ros import convert, qos
@@ -23,13 +24,15 @@ class ZonePublisher:
         self._zones = node.create_publisher(msg.Zones, "zones", qos.LATEST)
         self._masks = node.create_publisher(OccupancyGrid, "keepout_filter_mask", qos.LATEST)
         self._shown: object = None
+        self._origin = ORIGIN
 
     def show(self, mapper: Mapper, origin: Pose) -> None:
         """`origin` is where in the map TF's frame of that name begins. Nav2 goes by TF."""
         scene, zones = mapper.map, zones_to_msg(mapper)
-        if (state := (zones, scene.first_cell, scene.votes.shape, origin)) == self._shown:
+        state = zones, scene.first_cell, scene.votes.shape
+        if state == self._shown and error_m(origin, self._origin) < scene.cell_m / 2:
             return
-        self._shown = state
+        self._shown, self._origin = state, origin
         header = Header(stamp=self._node.get_clock().now().to_msg(), frame_id=self._frame_id)
         self._zones.publish(msg.Zones(header=header, zones=zones))
         mask, (x, y) = keepout_mask(scene, mapper.zones, origin)

@@ -31,6 +31,7 @@ from seqwalker_planner.status_publisher import StatusPublisher
 from seqwalker_ros import convert, qos
 from seqwalker_ros.mission_messages import instruction_to_msg, routine_to_msg
 from seqwalker_ros.node import StageNode
+from seqwalker_ros.pose_source import map_frame
 from seqwalker_ros.typed import from_msg
 
 RESULT_KEPT_S = 60
@@ -206,8 +207,9 @@ class InstructionServer:
 
     def _on_goal_pose(self, goal: PoseStamped) -> None:
         """A topic cannot answer, so a refusal is only logged."""
+        frame = map_frame(self._node)
         try:
-            if goal.header.frame_id not in ("", frame := self._node.setting("frame", "map")):
+            if goal.header.frame_id not in ("", self._node.setting("frame", "map"), frame):
                 raise InputError(f"it is in {goal.header.frame_id!r}, and the map in {frame}")
             numbers(goal.pose.position, goal.pose.orientation)
             task = Task(Verb.REACH, 0, pose=convert.pose_from_msg(goal.pose))

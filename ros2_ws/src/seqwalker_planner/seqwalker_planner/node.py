@@ -13,6 +13,7 @@ from seqwalker.navigation.nav2 import Nav2Navigator
 from seqwalker.navigation.navigator import NavigatorFactory
 from seqwalker.planning.agents import load_skills
 from seqwalker.planning.executor import TaskExecutor
+from seqwalker_planner.first_look import FirstLook
 from seqwalker_planner.instruction_server import InstructionServer
 from seqwalker_planner.local_clock import LocalClock
 from seqwalker_planner.mission_server import MissionServer
@@ -47,6 +48,7 @@ class PlannerNode(StageNode):
             self, self._peers, self._server, self._statuses, self._loop.run_of
         )
         PreviewService(self, self._peers)
+        self._first_look = FirstLook()
         self._heartbeats = self.create_publisher(Header, "heartbeat", qos.LIVE)
         self.create_subscription(msg.Health, "health", self._on_health, qos.RECENT)
         self.create_timer(HEARTBEAT_S, self._tick, clock=self.wall_clock)
@@ -92,6 +94,9 @@ class PlannerNode(StageNode):
             if problem:
                 lead = "a node stopped; " if state == msg.Status.STARTING else ""
                 self._server.missions.finish(Outcome(Status.NODE_FAILED, lead + problem))
+            if self.config.localization.look_at_launch:
+                missions, localization = self._server.missions, self._statuses.fix.state
+                self._first_look.tick(missions, localization, is_ready=not problem)
         agenda = self._server.tick()
         if self._loop.run:
             self._statuses.show(self._loop.run)

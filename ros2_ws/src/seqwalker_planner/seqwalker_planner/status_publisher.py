@@ -28,13 +28,15 @@ class StatusPublisher:
         self._standing: tuple[str, str] | None = None
         self._statuses = node.create_publisher(msg.Status, "status", qos.RECENT)
         self._outcomes = node.create_publisher(msg.Status, "outcome", qos.RECENT)
+        self.fix, self._last = msg.Fix(), msg.Status()
+        node.create_subscription(msg.Fix, "localization", self._on_fix, qos.LATEST)
         self.show_standing(msg.Status.STARTING, "waiting for planner")
 
     def show(self, run: Run) -> None:
         """Call it whenever a run has changed. While one runs, `status` keeps to that one."""
         self._log.note(run)
         if run.outcome:
-            self._outcomes.publish(run.status(photos=True))
+            self._outcomes.publish(self._with_fix(run.status(photos=True)))
             if self._running not in (None, run):
                 return
         self._running = None if run.outcome else run
@@ -53,9 +55,25 @@ class StatusPublisher:
         """The state of a planner that runs no job, if it has changed."""
         if (state, message) != self._standing:
             self._standing = state, message
-            self._statuses.publish(msg.Status(state=state, message=message))
+            self._publish(msg.Status(state=state, message=message))
+
+    def _on_fix(self, fix: msg.Fix) -> None:
+        """Another confidence alone is no news."""
+        before, self.fix = self.fix, fix
+        if (fix.state, fix.floor) != (before.state, before.floor):
+            self._statuses.publish(self._with_fix(self._last))
+
+    def _with_fix(self, status: msg.Status) -> msg.Status:
+        fix = self.fix
+        status.localization, status.pose_confidence, status.floor = (
+            fix.state,
+            fix.confidence,
+            fix.floor,
+        )
+        return status
 
     def _publish(self, status: msg.Status) -> None:
+        self._last = self._with_fix(status)
         self._statuses.publish(status)
         if goal := self.goals.get(status.job):
             goal.publish_feedback(FollowInstruction.Feedback(status=status))

@@ -2,6 +2,7 @@
 
 from bisect import bisect_left
 from collections.abc import Callable
+from importlib.util import find_spec
 from typing import Any
 
 import numpy as np
@@ -9,7 +10,7 @@ from nav_msgs.msg import Odometry
 from rclpy.time import Time
 
 from seqwalker.errors import InputError, cause
-from seqwalker.geometry import Array, Pose
+from seqwalker.geometry import ORIGIN, Array, Pose, parse_start
 from seqwalker.mapping.map_file import restarts
 from seqwalker.sensors.mount import camera_to_base
 from seqwalker.sensors.transforms import PoseHistory, matrix, numbers
@@ -29,6 +30,19 @@ def uses_tf(node: StageNode) -> bool:
     if (source := node.setting("pose_source", "odometry")) not in ("odometry", "tf"):
         raise InputError(f"pose_source is {source!r}, not odometry or tf")
     return source == "tf"
+
+
+def map_frame(node: StageNode) -> str:
+    """The frame that the map is published in. With TF, one that was made by odometry is `map`."""
+    frame = node.setting("frame", "map")
+    return (
+        f"{frame.removesuffix('odom')}map" if restarts(frame) and find_spec("tf2_msgs") else frame
+    )
+
+
+def laser_mount(node: StageNode) -> Array:
+    """From the laser to the base, as it is stated for use without TF."""
+    return (parse_start(node.setting("laser_pose", "")) or ORIGIN).matrix()
 
 
 class OdometryHistory:
