@@ -35,9 +35,8 @@ def uses_tf(node: StageNode) -> bool:
 def map_frame(node: StageNode) -> str:
     """The frame that the map is published in. With TF, one that was made by odometry is `map`."""
     frame = node.setting("frame", "map")
-    return (
-        f"{frame.removesuffix('odom')}map" if restarts(frame) and find_spec("tf2_msgs") else frame
-    )
+    has_tf = find_spec("tf2_msgs") is not None
+    return f"{frame.removesuffix('odom')}map" if restarts(frame) and has_tf else frame
 
 
 def laser_mount(node: StageNode) -> Array:
