@@ -166,7 +166,8 @@ def build(
         localizer = Localizer(config, mapper, follows=not is_odometry)
         if has_map(map_folder) and is_odometry and not can_recognise(mapper.home, config):
             raise InputError(f"its poses are in {bag.frame}, so it needs a new --map folder")
-        localizer.doubt(expecting=not is_odometry)
+        if is_odometry:
+            localizer.doubt()
 
         from seqwalker.perception.needs import Needs
         from seqwalker.perception.perception import Perception

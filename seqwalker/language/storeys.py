@@ -3,8 +3,10 @@
 import re
 from collections.abc import Callable, Collection
 
+_ROOMS = "basement", "cellar", "attic", "loft", "mezzanine"
+"""These storeys are places to go to as well."""
 _NAME = (
-    r"(?:up|down)stairs|basement|cellar|attic|loft|mezzanine"
+    rf"(?:up|down)stairs|{'|'.join(_ROOMS)}"
     r"|(?:ground|main|top|bottom|upper|lower|middle|first|second|third|fourth|fifth|\d+\w\w)"
     r"[ -](?:floor|storey|story|level)|(?:floor|storey|level) (?:\d+|one|two|three|four|five)"
 )
@@ -13,6 +15,7 @@ _ORDER = (
     r"(^|[,;] *|\b(?:and|then|please) +)"
     r"(go|drive|head|walk|come|find|check|visit|explore)\b((?:(?!\b(?:and|then)\b)[^,;.])*?)"
 )
+_NEGATION = re.compile(r"\b(?:not?|never|without|except|avoid\w*|but|near|by|under)\b|n't", re.I)
 _BARE = re.compile(r"(?: (?:back|up|down))*", re.I)
 
 
@@ -32,8 +35,13 @@ def with_floors_first(text: str, names: Collection[str], order: Callable[[str], 
         lead, verb, before, article, name, after = match.groups("")
         if after not in ("", " to") and not name.casefold().endswith("stairs"):
             return match[0]  # The basement door is on this floor.
+        is_bare = not after and _BARE.fullmatch(before)
+        if _NEGATION.search(before) or (
+            is_bare and verb.casefold() != "explore" and name.casefold() in _ROOMS
+        ):
+            return match[0]
         first = lead + order(name.casefold())
-        if not after and _BARE.fullmatch(before):
+        if is_bare:
             return first + ", then explore the home" * (verb.casefold() == "explore")
         return f"{first}, then {verb}{before}{article * bool(after and after != ' to')}{after}"
 

@@ -19,8 +19,6 @@ STOREY_M = 3.0
 """Wheels tell no height, so a floor that the robot is carried to is put this far over the last."""
 CLOSURE_M = 2.0
 """A localiser whose pose jumps further has closed no loop: it has begun afresh, or is lost."""
-CONFIRMED_M, ON_TRIAL_M = 1.5, 8.0
-"""A stated pose is on trial until the map has confirmed it this far, or for the second at most."""
 
 
 def is_on(config: Config) -> bool:
@@ -44,30 +42,38 @@ class Localizer:
         self.mapper, self._config, self._follows = mapper, config, follows
         self.pose = ORIGIN
         """At the latest frame. While the robot is lost, it is in a scratch map."""
+        self.offset = ORIGIN
+        """Where in the map the origin of the frames' own poses lies."""
         self._odometry: Pose | None = None
-        self._floor = 0
-        self.place(ORIGIN)
-
-    @property
-    def fix(self) -> Fix:
-        if self._search:
-            return Fix(Localization.UNKNOWN_PLACE if self._gave_up else Localization.SEARCHING, 0.0)
-        confidence = self._tracker.confidence if self._tracker else 1.0
-        return Fix(Localization.TRACKING, confidence, self.mapper.home.floor_name(self.mapper.map))
-
-    def place(self, offset: Pose) -> None:
-        """Take a user's word for where in the map the origin of the frames' poses lies."""
-        self.offset, self._home = offset, self.mapper.home
+        self._home, self._floor, self._expects = mapper.home, 0, False
         self._tracker: Tracker | None = None
         self._search: Relocalizer | None = None
-        self._is_on_trial = True
         self._untouched: SceneMap | None = None
         """The floor's map as it was before a pose that is on trial wrote in it."""
 
+    @property
+    def fix(self) -> Fix:
+        if search := self._search:
+            return Fix(
+                Localization.UNKNOWN_PLACE if search.is_unknown else Localization.SEARCHING, 0.0
+            )
+        confidence = self._tracker.confidence if self._tracker else 1.0
+        return Fix(Localization.TRACKING, confidence, self.mapper.home.floor_name(self.mapper.map))
+
+    @property
+    def may_take_back(self) -> bool:
+        """Whether the latest frames were mapped at a pose that is on trial."""
+        return self._untouched is not None
+
+    def place(self, offset: Pose) -> None:
+        """Take a user's word for where in the map the origin of the frames' poses lies."""
+        self._take_back()
+        self.offset, self._tracker, self._search = offset, None, None
+
     def doubt(self, *, expecting: bool = False) -> None:
         """The robot may be anywhere. If `expecting`, the frames' own poses are tried first."""
-        self._home, before, self._tracker = self.mapper.home, self._tracker, None
-        self._expects, self._gave_up = expecting, False
+        self._take_back()
+        before, self._tracker, self._expects = self._tracker, None, expecting
         if can_recognise(self._home, self._config):
             self._search = Relocalizer(self._config, self._home, self.pose, before)
 
@@ -129,14 +135,12 @@ class Localizer:
         if tracker.corrects and (tracker.has_drifted or tracker.pose != pose):
             self.offset = tracker.pose.compose(view.pose.inverse())
         if tracker.is_lost:
-            if self._untouched:
-                self.mapper.restore(self._untouched)
             self.pose = tracker.pose
             self.doubt(expecting=True)
             if self._search:
                 self._search.step(view, ORIGIN, None)
-        if tracker.is_lost or tracker.confirmed_m > CONFIRMED_M or tracker.gone_m > ON_TRIAL_M:
-            self._is_on_trial, self._untouched = False, None
+        elif not tracker.is_on_trial:
+            self._untouched = None
 
     def _realign(self, expected: Pose, given: Pose) -> None:
         """Keep to the map when a localiser leaves it, and go by the localiser once it is back."""
@@ -152,10 +156,8 @@ class Localizer:
         expected = given if self._expects else None
         pose = search.step(view, motion, expected)
         if not pose and needs.give_up:
-            pose, self._gave_up = search.search(expected), True
-            if not pose and expected and search.is_unmapped(expected):
-                pose = expected
-        if not pose and needs.new_floor:
+            pose = search.search(expected)
+        if not pose and needs.new_floor and search.is_unknown:
             pose = replace(given, z=max(floor.floor_m for floor in self._home.floors) + STOREY_M)
         if not pose:
             if not self._follows:
@@ -163,21 +165,29 @@ class Localizer:
             return
         if error_m(pose, given) > LOOP_M or abs(pose.z - given.z) > LOOP_M:
             self.offset = pose.compose(view.pose.inverse())
-        self._search, self._is_on_trial, pose = None, False, self._in_map(view.pose)
-        self._begin_tracking(pose, search.tracker).step(view.at(pose), ORIGIN, is_sure=True)
+        self._search, pose = None, self._in_map(view.pose)
+        self._begin_tracking(pose, search.tracker, is_sure=True).step(view.at(pose), ORIGIN)
 
-    def _begin_tracking(self, pose: Pose, before: Tracker | None) -> Tracker:
-        if self._floor != self._home.move_to(pose.z):
-            self._floor, self._untouched = self._home.current, None
-        self._tracker = Tracker(self.mapper, pose, before, corrects=not self._follows)
+    def _begin_tracking(
+        self, pose: Pose, before: Tracker | None, *, is_sure: bool = False
+    ) -> Tracker:
+        self._floor, self._untouched = self._home.move_to(pose.z), None
+        self._tracker = Tracker(
+            self.mapper, pose, before, corrects=not self._follows, is_sure=is_sure
+        )
         return self._tracker
+
+    def _take_back(self) -> None:
+        """Undo what a pose on trial has written, unless the mapper has been given another map."""
+        if self._untouched and self._home is self.mapper.home:
+            self.mapper.restore(self._untouched)
+        self._home, self._untouched = self.mapper.home, None
 
     def _writer(self) -> Mapper:
         if self._search:
             return self._search.mapper
-        if self._is_on_trial and not self._untouched:
-            self._is_on_trial = can_recognise(self._home, self._config)
-            self._untouched = self.mapper.map.copy() if self._is_on_trial else None
+        if self._tracker and self._tracker.is_on_trial and not self._untouched:
+            self._untouched = self.mapper.map.copy()
         return self.mapper
 
     def _note_keyframe(self) -> None:

@@ -23,10 +23,12 @@ Node = tuple[int, Pose]
 class PoseGraph:
     """Keyframes' poses, and which were placed by which. A link holds what their poses now say.
 
-    The first node stays where it is, and so does any that was never added, as of a saved map.
+    A node that was never added, as of a saved map, stays where it is. So does the first, unless
+    its pose `is_loose`.
     """
 
-    def __init__(self) -> None:
+    def __init__(self, *, is_loose: bool = False) -> None:
+        self._is_loose = is_loose
         self._poses: dict[int, Pose] = {}
         self._free: set[int] = set()
         self._links: list[tuple[int, int]] = []
@@ -42,8 +44,8 @@ class PoseGraph:
             self._poses.setdefault(*anchor)
             neighbours.append(anchor[0])
         self._links += [(other, id_) for other in neighbours]
-        self._free |= {id_} if neighbours else set()
-        self._poses[id_], self._last = pose, id_
+        self._free |= {id_} if neighbours or self._is_loose else set()
+        self._poses[id_], self._last, self._is_loose = pose, id_, False
 
     def place(self, poses: dict[int, Pose]) -> None:
         """Give some nodes other poses, which their links hold from now on."""

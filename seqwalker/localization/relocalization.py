@@ -37,6 +37,10 @@ class Relocalizer:
     _views: list[View]
     _unsearched: int
     """How many of them have come since the last search."""
+    _is_unmapped: bool
+    """Whether the map has so far had too little at the expected pose to speak against it."""
+    is_unknown: bool
+    """Whether the last search found no place at all that fits. It may also find too many."""
 
     def __init__(self, config: Config, home: HomeMap, pose: Pose, before: Tracker | None) -> None:
         """The scratch map's frame is the one in which the robot is at `pose`."""
@@ -66,38 +70,37 @@ class Relocalizer:
         return hint.pose if hint and _is_firm(hint) and hint.misfit < PLAIN else None
 
     def search(self, expected: Pose | None) -> Pose | None:
-        """Search every floor for the views so far."""
+        """Search every floor for the views so far.
+
+        The expected pose stands if they bear it out, or if the map has nothing there to say.
+        """
         seen, self._unsearched = self._seen(), 0
         found = [one for _, index in self._floors for one in index.candidates(seen)]
         self._note_zones([one for one in found if one.conflict < POSSIBLE])
+        self.is_unknown = not any(one.misfit < SURE for one in found)
         best, hint = _sure_of(found), self._check(expected)
         if hint and hint.shapes.agreeing >= LEAST_SURFELS and hint.conflict < POSSIBLE:
             return best.pose if best and best.misfit + LEAD < hint.misfit else hint.pose
-        return best.pose if best else None
-
-    def is_unmapped(self, expected: Pose) -> bool:
-        """Whether the map has too little at a pose to speak for or against it."""
-        hint = self._candidate(expected)
-        return not hint or hint.shapes.agreeing + hint.shapes.conflicting < LEAST_SURFELS
+        is_unmapped = self._is_unmapped and len(seen.surfels) >= LEAST_SURFELS
+        return best.pose if best else expected if is_unmapped else None
 
     def _begin(self, pose: Pose, before: Tracker | None) -> None:
         self.mapper = Mapper(self._config)
         """Of the scratch map."""
         self.tracker = Tracker(self.mapper, pose, before, corrects=True)
-        self._views, self._unsearched = [], 0
+        self._views, self._unsearched, self._is_unmapped, self.is_unknown = [], 0, True, False
 
     def _seen(self) -> Submap:
         return Submap([one.at(self.tracker.pose.relative(one.pose)) for one in self._views])
 
-    def _candidate(self, pose: Pose) -> Candidate | None:
-        floor = self._home.floor_at(pose.z)
-        indexes = (index for one, index in self._floors if one is floor)
-        return next((index.check(self._seen(), pose) for index in indexes), None)
-
     def _check(self, pose: Pose | None) -> Candidate | None:
-        """The evidence for a pose, unless registration leads away from it."""
-        hint = self._candidate(pose) if pose else None
-        return hint if hint and pose and not _is_elsewhere(hint.pose, pose) else None
+        """The evidence for the expected pose, unless registration leads away from it."""
+        floor = pose and self._home.floor_at(pose.z)
+        if not (pose and (index := next((i for one, i in self._floors if one is floor), None))):
+            return None
+        hint = index.check(self._seen(), pose)
+        self._is_unmapped &= hint.shapes.conflicting < LEAST_SURFELS / 3
+        return None if _is_elsewhere(hint.pose, pose) else hint
 
     def _is_a_round(self) -> bool:
         camera, poses = self._views[-1].depth.intrinsics, [one.camera for one in self._views]

@@ -26,8 +26,11 @@ OVERLAPS, FITS = 0.3, 0.6
 """Shares of a view that lie on a target."""
 CONFIRMS, CONTRADICTS, LEAST_CONFLICTS = 0.85, 0.4, 25
 """Of an `Agreement`."""
-DOUBT_M = 3.0
-"""Once it has confirmed a pose, the map may contradict the views this far: things are moved."""
+DOUBTFUL = 0.7
+"""Doubt grows with each metre by how far the agreement is under this, and shrinks likewise."""
+SUSPECT_M, LOST_M = 0.03, 0.5
+SETTLING_M, SETTLING_LOST_M = 8.0, 2.0
+"""A look round has shown that it was the home that changed. For a while, more doubt is borne."""
 SMOOTHING = 0.2
 
 
@@ -39,41 +42,50 @@ class Tracker:
     """
 
     def __init__(
-        self, mapper: Mapper, pose: Pose, before: "Tracker | None", *, corrects: bool
+        self,
+        mapper: Mapper,
+        pose: Pose,
+        before: "Tracker | None",
+        *,
+        corrects: bool,
+        is_sure: bool = False,
     ) -> None:
-        """It goes on with what the tracker `before` it has learned of the odometry."""
+        """It goes on with what the tracker `before` it has learned of the odometry.
+
+        A pose that `is_sure` has a look round behind it, which one view cannot overturn.
+        """
         self.pose, self.corrects, self.is_lost = pose, corrects, False
         self.has_drifted: bool = bool(before and before.has_drifted)
         self.confidence = 1.0
         """Of late, the share of the surfaces in view that are where the map has them."""
-        self.gone_m = self.confirmed_m = 0.0
-        """How far the robot has gone, turns included, and how far with older keyframes in view."""
         self._filter: PoseFilter = before._filter.at(pose) if before else PoseFilter(pose)
-        self._mapper, self._finder, self._loops = mapper, NeighbourFinder(), LoopDetector()
-        self._graph, self._trail = PoseGraph(), Submap(())
+        self._mapper, self._is_sure, self._trail = mapper, is_sure, Submap(())
+        self._finder = NeighbourFinder(mapper.map.keyframes, is_sure=is_sure)
+        self._loops, self._graph = LoopDetector(), PoseGraph(is_loose=not self._finder.is_confirmed)
         self._anchor: Node | None = None
         """The older keyframe that the robot is placed by."""
-        self._tested_at_m = self._doubt_m = self._patience_m = 0.0
+        self._gone_m = self._tested_at_m = self._doubt_m = 0.0
+        """These go by `apart_m`."""
         self._inexact = 0
         self._estimates: dict[int, Pose] = {}
         """Where this stretch's keyframes belong, should odometry prove to drift."""
 
-    def step(self, view: View, motion: Pose, *, is_sure: bool = False) -> None:
-        """`view` is at the given pose, and `motion` is odometry's since the last one.
+    @property
+    def is_on_trial(self) -> bool:
+        """Whether the pose is stated and not yet confirmed, or the map speaks against it."""
+        is_unconfirmed = not self._finder.is_confirmed and self._gone_m < SETTLING_M
+        return is_unconfirmed or self._doubt_m > SUSPECT_M
 
-        A pose that `is_sure` has more behind it than one view, which so cannot overturn it.
-        """
+    def step(self, view: View, motion: Pose) -> None:
+        """`view` is at the given pose, and `motion` is odometry's since the last one."""
         moved_m, last, self._view = apart_m(ORIGIN, motion), self._filter.pose, view
-        self.gone_m += moved_m
-        if is_sure or self.confirmed_m:
-            self._patience_m = DOUBT_M
+        self._gone_m += moved_m
         self._filter.predict(motion)
         if not self.corrects:
             self._follow(self.pose.compose(motion), view.pose)
         self.pose, guess = self._filter.pose if self.has_drifted else view.pose, self._filter.pose
-        older, distant = self._finder.near(view.at(guess), self._mapper.map.keyframes, self.gone_m)
+        older, distant = self._finder.near(view.at(guess), self._mapper.map.keyframes, self._gone_m)
         fits = self._register(view.at(guess), older if older.ids else distant, moved_m)
-        self.is_lost &= not is_sure
         if moved_m > LEAP_M and (stayed := self._has_stayed(view.at(last), fits)):
             self.pose, self.is_lost = stayed, True
         if self.is_lost:
@@ -94,7 +106,7 @@ class Tracker:
         """Call it once the latest view has been mapped. It may have become a keyframe."""
         newest = self._mapper.map.keyframes.newest
         if newest and self._finder.is_new(newest.id):
-            self._finder.note_made(newest.id, self._view, self.gone_m)
+            self._finder.note_made(newest.id, self._view, self._gone_m)
             self._graph.add(newest.id, newest.pose, self._anchor)
             if self.corrects and not self.has_drifted:
                 self._estimates[newest.id] = self._filter.pose
@@ -111,10 +123,10 @@ class Tracker:
         """Those by which to correct the pose. It also judges whether the robot is lost."""
         on_older = register(view.surfels, older.submap.surfels, view.pose, REACH_M)
         is_anchored = on_older.share > OVERLAPS and not departs(on_older, view.pose)
-        self._anchor, self.is_lost = older.nearest if is_anchored else None, False
+        self._anchor, self.is_lost = None, False
         if is_anchored and on_older.fixed == 3:
-            self._finder.note_seen(older, self.gone_m)
-            self.confirmed_m += moved_m
+            self._finder.note_seen(older, self._gone_m)
+            self._anchor = older.nearest
             if on_older.share > FITS:
                 self._note(1.0, moved_m)
                 return [on_older]
@@ -124,14 +136,17 @@ class Tracker:
             self._note(with_older.share, moved_m)
         if on_trail.share < FITS and with_older.share < CONFIRMS:  # It may have been carried.
             with_trail = agreement(Submap([view.at(on_trail.pose)]), self._trail)
-            self.is_lost |= _contradicts(with_trail if self._trail.views else with_older)
+            is_first = not (self._trail.views or self._is_sure)
+            self.is_lost |= _contradicts(with_older if is_first else with_trail)
         return [on_trail, on_older] if is_anchored else [on_trail]
 
     def _note(self, agreeing_share: float, moved_m: float) -> None:
         self.confidence += SMOOTHING * (agreeing_share - self.confidence)
-        self._doubt_m += moved_m * (agreeing_share < CONTRADICTS)
-        self._doubt_m *= agreeing_share < CONFIRMS
-        self.is_lost = self._doubt_m > self._patience_m
+        self._doubt_m = max(
+            0.0, self._doubt_m + min(moved_m, TRAIL_M) * (DOUBTFUL - agreeing_share)
+        )
+        is_settling = self._is_sure and self._gone_m < SETTLING_M
+        self.is_lost = self._doubt_m > (SETTLING_LOST_M if is_settling else LOST_M)
 
     def _has_stayed(self, view: View, fits: list[Registration]) -> Pose | None:
         """The robot's pose, if it is still about where it was though its odometry has leapt."""
@@ -149,7 +164,7 @@ class Tracker:
             self.has_drifted, self._anchor = True, None
         else:
             self._anchor = neighbours.nearest
-        self._finder.note_seen(neighbours, self.gone_m)
+        self._finder.note_seen(neighbours, self._gone_m)
         self._doubt_m = 0.0
 
     def _test_odometry(self, given: Pose) -> None:
@@ -160,8 +175,8 @@ class Tracker:
             self.has_drifted = True
             self._graph.place(self._estimates)
             self._move_keyframes(self._estimates)
-        elif not self._inexact and self.gone_m - self._tested_at_m > STRETCH_M:
-            self._tested_at_m, self._estimates = self.gone_m, {}
+        elif not self._inexact and self._gone_m - self._tested_at_m > STRETCH_M:
+            self._tested_at_m, self._estimates = self._gone_m, {}
             self._shift(given)
 
     def _move_keyframes(self, poses: dict[int, Pose]) -> None:

@@ -64,9 +64,13 @@ class Cursor:
             return STOPPED
         self.has_begun = True
         try:
-            yield from self.pursuit.find_place(context.tasks)
-        except TaskError as error:
+            return (yield from self._all_rounds())
+        except TaskError as error:  # It is lost, outside any task.
             return error.outcome
+
+    def _all_rounds(self) -> Motions[Outcome]:
+        context = self.context
+        yield from self.pursuit.find_place(context.tasks)
         context.start = context.navigator.pose
         if self._instruction.schedule:
             yield from self._wait_for(self._instruction.schedule)

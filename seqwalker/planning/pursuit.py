@@ -6,8 +6,7 @@ from dataclasses import replace
 
 from seqwalker.actions import Action, Status
 from seqwalker.geometry import SAME_FLOOR_M, Pose, wrap
-from seqwalker.language.storeys import is_storey
-from seqwalker.language.tasks import Task, Verb
+from seqwalker.language.tasks import Task
 from seqwalker.navigation.goals import Act, Advance, Goal, Goals, LookAt, Reach, Turn
 from seqwalker.navigation.navigator import Motions
 from seqwalker.perception.needs import Needs
@@ -51,13 +50,13 @@ class Pursuit:
 
     def find_place(self, tasks: tuple[Task, ...]) -> Motions[None]:
         """Before the first task: a lost robot finds itself, unless no task needs that."""
-        context, needs, first = self._context, self._context.needs, tasks[0]
-        if context.is_lost and any(task.needs_pose for task in tasks):
-            names_floor = first.verb is Verb.NAME and is_storey(str(first.landmark))
-            yield from self._find_itself(may_be_new=names_floor or first.verb is Verb.EXPLORE)
+        context, needs = self._context, self._context.needs
+        must_look = context.is_lost and any(task.needs_pose for task in tasks)
+        self._keeps_place = must_look or not context.is_lost
+        if must_look:
+            yield from self._find_itself(tasks[0])
             context.needs = needs
             yield from self.meet(rest(0))
-        self._keeps_place = not context.is_lost
 
     def follow(self, goals: Goals[None]) -> Motions[None]:
         """Meet each of a skill's goals, and tell the skill whether it was met."""
@@ -69,7 +68,7 @@ class Pursuit:
     def meet(self, goal: Goal) -> Motions[bool]:
         navigator = self._navigator
         began = left_at = navigator.pose
-        turned_rad, motions = 0.0, navigator.pursue(goal)
+        turned_rad, motions, was_lost = 0.0, navigator.pursue(goal), self._context.is_lost
         while self._rested_s is None:
             try:
                 motion = next(motions)
@@ -82,6 +81,9 @@ class Pursuit:
             if self._keeps_place and self._context.is_lost:
                 self.interrupt(motion.rest_s)
         rested_s, needs, self._rested_s = self._rested_s, self._needs, None
+        if was_lost != self._context.is_lost and not self._keeps_place:
+            self._context.needs = needs
+            return False  # The goal was set in a scratch map, and the robot has since been placed.
         if self._keeps_place and self._context.is_lost:
             yield from self._find_itself()
             self._context.needs = Needs(floor_plan=True, landmarks=needs.landmarks)
@@ -105,9 +107,9 @@ class Pursuit:
                 return True
         return (yield from self.meet(goal))
 
-    def _find_itself(self, *, may_be_new: bool = False) -> Motions[None]:
+    def _find_itself(self, first: Task | None = None) -> Motions[None]:
         keeps_place, self._keeps_place = self._keeps_place, False
-        yield from self.follow(find_itself(self._context, may_be_new=may_be_new))
+        yield from self.follow(find_itself(self._context, first))
         self._keeps_place = keeps_place
 
     def _go_back(self, pose: Pose) -> Goals[None]:

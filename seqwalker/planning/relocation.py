@@ -5,6 +5,9 @@ from dataclasses import replace
 
 from seqwalker.actions import Action, Motion, Status
 from seqwalker.geometry import Array
+from seqwalker.language.storeys import is_storey
+from seqwalker.language.tasks import Task, Verb
+from seqwalker.mapping.snapshot import Localization
 from seqwalker.navigation.goals import Act, Goals, Reach, Turn
 from seqwalker.perception.needs import Needs
 from seqwalker.planning.skills.skill import SkillContext, TaskError
@@ -17,23 +20,36 @@ ONWARD_M, ROOM_M = 0.7, 0.5
 """A shorter drive shows nothing new, and more room around the robot is no better."""
 UNKNOWN_PLACE = (
     "I do not know this place. Set my pose, or take me to where I have been. "
-    'If this is a floor that I have not seen, say "explore" or "call this floor upstairs"'
+    'If this is a floor that I have not seen, say "explore" or "this is upstairs"'
 )
+UNSURE_PLACE = "I cannot tell where I am. Set my pose, or take me to another room"
+STAND = Act(Motion(Action.STOP), look=False)
 
 
-def find_itself(context: SkillContext, *, may_be_new: bool = False) -> Goals[None]:
-    """Ends once the robot is placed. If it cannot be, this is a new floor or a `TaskError`."""
+def find_itself(context: SkillContext, first: Task | None) -> Goals[None]:
+    """Ends once the robot is placed, or raises `TaskError`.
+
+    An instruction's `first` task may say that this is a new floor. If it only asks where the
+    robot is, mapping settles nothing, and so a user can still say.
+    """
     context.needs = Needs(floor_plan=True)
-    yield Act(Motion(Action.STOP), look=False)
+    yield STAND
     yield from _look_round(context)
     if context.is_lost:
         yield from _drive_on(context)
-    if context.is_lost:
-        context.needs = replace(context.needs, give_up=True, new_floor=may_be_new)
-        yield Act(Motion(Action.STOP), look=False)
+    if context.is_lost and not (first and first.verb is Verb.LOCATE):
+        context.needs = replace(
+            context.needs, give_up=True, new_floor=bool(first and _is_new(first))
+        )
+        yield STAND
         context.needs = Needs(floor_plan=True)
     if context.is_lost:
-        raise TaskError(Status.LOST, UNKNOWN_PLACE)
+        is_unknown = context.snapshot.fix.state is Localization.UNKNOWN_PLACE
+        raise TaskError(Status.LOST, UNKNOWN_PLACE if is_unknown else UNSURE_PLACE)
+
+
+def _is_new(task: Task) -> bool:
+    return task.verb is Verb.EXPLORE or (task.verb is Verb.NAME and is_storey(str(task.landmark)))
 
 
 def _look_round(context: SkillContext) -> Goals[None]:

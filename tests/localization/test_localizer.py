@@ -177,7 +177,7 @@ def test_a_room_that_looks_the_same_from_two_sides_does_not_fool_it(tmp_path):
     keyframes.by_id = {one.id: replace(one, jpeg=b"") for one in keyframes}
     walk = switched_on(scene, colourless, Pose(1, 1, 1))
     walk.look_round()
-    assert walk.sense(give_up=True).fix.is_lost
+    assert walk.sense(give_up=True, new_floor=True).fix.state is Localization.SEARCHING
 
 
 @pytest.mark.parametrize("how", ["carried", "turned", "reset"])
@@ -192,6 +192,40 @@ def test_it_notices_at_once_and_finds_itself_again(furnished, mapped, how):
     assert walk.sense().fix.is_lost and walls(walk.map) == before
     walk.look_round()
     assert walk.is_placed
+
+
+def test_a_stated_pose_that_is_a_little_out_is_corrected_with_what_was_named(furnished, mapped):
+    walk = Walk(furnished, start=START, home=mapped.copy())
+    walk.localizer.place(Pose(0.25, -0.15, 0.1))
+    walk.sense(name="dock")
+    walk.look_round()
+    assert walk.is_placed and math.dist(walk.map.names["dock"][:2], START.xy) < 0.1
+
+
+def test_a_second_stated_pose_takes_back_what_the_first_wrote(furnished, mapped):
+    walk = Walk(furnished, start=START, home=mapped.copy())
+    walk.localizer.place(Pose(0.3, 0, 0))
+    walk.sense()
+    walk.localizer.place(ORIGIN)
+    assert walls(walk.map) == walls(mapped.here)
+
+
+def test_carried_along_a_wall_it_notices_as_it_turns_and_leaves_no_view_behind(furnished, mapped):
+    walk = Walk(furnished, start=Pose(2.48, -0.77, 1.68), home=mapped.copy())
+    walk.do(Action.TURN_LEFT)
+    walk.do(Action.TURN_RIGHT)
+    first = walk.map.keyframes.next_id
+    walk.carry(Pose(-2.13, -0.73, 1.57))
+    walk.do(Action.TURN_LEFT, 40)
+    assert walk.is_placed
+    assert sum(one.pose.x > 0 for one in walk.map.keyframes if one.id >= first) <= 1
+
+
+def test_blank_depth_confirms_no_localisers_pose(furnished, mapped):
+    walk = Walk(furnished, start=START, home=mapped.copy(), follows=True)
+    walk.localizer.doubt(expecting=True)
+    walk.change = lambda frame: replace(frame, depth_m=0 * frame.depth_m).at(Pose(18, 0, 0))
+    assert walk.sense(give_up=True).fix.is_lost
 
 
 def test_someone_who_stands_in_front_of_it_for_a_while_costs_it_no_look_round(furnished, mapped):

@@ -12,6 +12,7 @@ from seqwalker.actions import Action, Status
 from seqwalker.agent import make_agent
 from seqwalker.config import load_config
 from seqwalker.geometry import ORIGIN, Pose
+from seqwalker.language.instruction import LOCATE
 from seqwalker.planning.agents import parse_instruction
 from seqwalker.sim.drive import drive
 from seqwalker.sim.mesh import MeshSimulator
@@ -74,6 +75,21 @@ def test_carried_on_its_way_it_stops_finds_itself_and_goes_on(agent, floors, hom
     assert off(simulator.pose, START)[0] < 0.3
 
 
+def test_a_pose_that_is_stated_in_a_pause_ends_the_look_round_where_it_is(agent, floors, home):
+    simulator = floors[0]
+    switch_on(agent, home, simulator, ELSEWHERE)
+
+    def state(number, frame, step):
+        if number == 2:
+            cursor = agent.executor.pause()
+            agent.localizer.place(simulator.pose.compose(simulator.odometry.inverse()))
+            agent.executor.resume(cursor)
+
+    agent.executor.begin(LOCATE)
+    run = drive(agent, simulator, "", state, begun=LOCATE)
+    assert run.status is Status.SUCCEEDED and simulator.pose.xy == ELSEWHERE.xy
+
+
 def test_on_an_unknown_floor_it_takes_no_errand_until_that_is_named(agent, floors, home):
     downstairs, upstairs = floors
     switch_on(agent, home, upstairs, Pose(1, 1, 0))
@@ -106,6 +122,8 @@ def test_on_an_unknown_floor_it_takes_no_errand_until_that_is_named(agent, floor
             "Go to the sofa, then go to the desk in the basement.",
             ["go to: sofa", "be on floor: basement", "go to: desk"],
         ),
+        ("Go to the basement.", ["go to: basement"]),
+        ("Go to the sofa but not upstairs.", ["go to: sofa"]),
         ("Go to the floor lamp.", ["go to: floor lamp"]),
     ],
 )

@@ -93,9 +93,8 @@ def test_in_another_home_it_keeps_another_map_and_knows_that_one_next_time(launc
     first = (folder / "seqwalker/maps/home/map.safetensors").read_bytes()
     for start in "1,1,0", "0.5,1.2,100":
         with launch(start, OTHER_FURNITURE) as bench:
-            says(bench, "searching")
-            says(bench, "tracking")
-            bench.client.send("Turn around. Turn around.")
+            says(bench, "unknown_place")
+            bench.client.send("This is the desk. Turn around. Turn around.")
             assert bench.client.wait().status is Status.SUCCEEDED
             assert call(bench.client, srv.SaveMap, "save_map").message.endswith("/home-2")
     assert (folder / "seqwalker/maps/home/map.safetensors").read_bytes() == first

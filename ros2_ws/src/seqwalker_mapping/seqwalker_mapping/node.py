@@ -110,7 +110,8 @@ class MappingNode(StageNode):
         self._store.keep_anchor(self._locator.anchor)
 
     def _save_behind(self) -> None:
-        self._store.save_behind(self._mapper.home)
+        if not self._locator.localizer.may_take_back:
+            self._store.save_behind(self._mapper.home)
         self._store.keep_anchor(self._locator.anchor)
 
     def _autosave(self) -> None:
@@ -159,7 +160,11 @@ class MappingNode(StageNode):
     ) -> MapSnapshot:
         """A robot that was given no map, and is not in the one that it kept, tries the next."""
         snapshot = self._locator.localizer.step(frame, seen, needs, ahead)
-        while snapshot.fix.state is Localization.UNKNOWN_PLACE and self._store.number:
+        while (
+            needs.give_up
+            and self._store.number
+            and snapshot.fix.state is Localization.UNKNOWN_PLACE
+        ):
             if home := self._store.open_next():
                 self._locator.localizer.search_in(Mapper(self.config, home))
             else:

@@ -209,7 +209,7 @@ class InstructionServer:
         """A topic cannot answer, so a refusal is only logged."""
         frame = map_frame(self._node)
         try:
-            if goal.header.frame_id not in ("", self._node.setting("frame", "map"), frame):
+            if goal.header.frame_id not in ("", frame):
                 raise InputError(f"it is in {goal.header.frame_id!r}, and the map in {frame}")
             numbers(goal.pose.position, goal.pose.orientation)
             task = Task(Verb.REACH, 0, pose=convert.pose_from_msg(goal.pose))
