@@ -19,6 +19,7 @@ ARRIVED_M = 0.45
 FACING_RAD = math.radians(10)
 SLACK = 2.0
 """The student may end a leg this many times farther off than the expert would."""
+PATIENCE_STEPS = 12
 STEPS_A_STRIDE = 1.5
 """On the way, the expert turns about once for every two steps forward."""
 MAX_STEPS = 1000
@@ -56,7 +57,12 @@ def is_stuck(body: Body, leg: Leg, within_m: float) -> bool:
     return body.geodesic_m(body.pose.position, leg.end.position) > within_m
 
 
-def expert_steps(body: Body, episode: Episode, number: int, robot: RobotConfig) -> float:
+def patience(body: Body, episode: Episode, number: int, robot: RobotConfig) -> float:
+    """The steps that a student has for a leg, before the expert takes it over."""
+    return 1.5 * _expert_steps(body, episode, number, robot) + PATIENCE_STEPS
+
+
+def _expert_steps(body: Body, episode: Episode, number: int, robot: RobotConfig) -> float:
     """About how many steps a leg takes from here; infinite if no path leads to its end."""
     if not (episode.waypoints_only or episode.alignment_estimated):
         return episode.reference_phrases.count(number)

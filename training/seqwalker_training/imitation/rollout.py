@@ -16,17 +16,17 @@ from seqwalker_training.episodes import Episode
 from seqwalker_training.expert import (
     SLACK,
     expert_action,
-    expert_steps,
     is_done,
     is_stuck,
     lead_between,
+    patience,
 )
 from seqwalker_training.imitation.augmentation import LabelNoise, draw_camera
 from seqwalker_training.imitation.replay_buffer import Recording
 from seqwalker_training.imitation.rollout_env import EnvFactory, RolloutEnv, local_env
 from seqwalker_training.imitation.rollout_workers import Drive, PolicyInput, RolloutJob, drive_all
 from seqwalker_training.imitation.student import Student
-from seqwalker_training.imitation.waypoint_rollout import PATIENCE_STEPS, WaypointRollout, shuffled
+from seqwalker_training.imitation.waypoint_rollout import WaypointRollout, shuffled
 from seqwalker_training.recurrent.network import carried
 from seqwalker_training.tours import Tour
 
@@ -96,11 +96,11 @@ class Rollout:
 
     def _leg(self, episode: Episode, number: int) -> Drive[bool]:
         body, config, rng, leg = self._body, self._config, self._rng, episode.legs[number]
-        patience = 1.5 * expert_steps(body, episode, number, config.robot) + PATIENCE_STEPS
-        if math.isinf(patience):
+        steps = patience(body, episode, number, config.robot)
+        if math.isinf(steps):
             return False
         length_m = max(math.dist(body.pose.xy, leg.end.xy), 1.0)
-        for step in range(round(2 * patience)):
+        for step in range(round(2 * steps)):
             expert = expert_action(body, leg)
             if expert is Action.STOP and is_stuck(body, leg, episode.success_m):
                 return False
@@ -125,7 +125,7 @@ class Rollout:
             self._sequences[-1].append(row if self._carried is None else (*row, self._carried))
 
             move = choose_move(probabilities, config.planner, rng, context.last_action, blocked)
-            if step >= patience or rng.random() < self._expert_share:
+            if step >= steps or rng.random() < self._expert_share:
                 done = expert is Action.STOP
                 move = move if label is Action.STOP else label
             elif config.policy.architecture != "seqwalker":  # It knows nothing of phrases.

@@ -17,10 +17,10 @@ from seqwalker_training.episodes import Episode, Leg
 from seqwalker_training.expert import (
     ARRIVED_M,
     expert_action,
-    expert_steps,
     is_done,
     is_stuck,
     lead_between,
+    patience,
 )
 from seqwalker_training.imitation.augmentation import LabelNoise, MarkNoise
 from seqwalker_training.imitation.reading import sub_instruction
@@ -31,8 +31,6 @@ from seqwalker_training.tours import Tour
 
 STEPS_A_FRAME = 3
 """The navigator asks the policy again about this often. The views between say little more."""
-PATIENCE_STEPS = 12
-"""This many steps more than half again the expert's, and the expert takes the leg over."""
 SAME_GOAL_M = 0.6
 """A goal is kept until the policy's moves this far, since each new one costs a search."""
 FRAMES_A_RECORDING = 8
@@ -81,14 +79,14 @@ class WaypointRollout:
     def _leg(self, episode: Episode, number: int) -> Drive[bool]:
         """The student drives it with the DAgger round's probability, and the expert finishes it."""
         body, leg, start = self._body, episode.legs[number], self._body.pose
-        patience = 1.5 * expert_steps(body, episode, number, self._config.robot) + PATIENCE_STEPS
-        if math.isinf(patience) or is_done(body, leg):
+        steps = patience(body, episode, number, self._config.robot)
+        if math.isinf(steps) or is_done(body, leg):
             return is_done(body, leg)
         step = sub_instruction(leg.text)
         if not leg.turn_only and self._rng.random() >= self._expert_share:
-            yield from self.follow(step, patience, leg)
+            yield from self.follow(step, steps, leg)
         see = self._seer(step, start, None if leg.turn_only else leg)
-        for _ in range(round(patience)):
+        for _ in range(round(steps)):
             see()
             if not self._advance(lambda: expert_action(body, leg)):
                 return not is_stuck(body, leg, episode.success_m)
