@@ -8,8 +8,8 @@ import cv2
 import numpy as np
 from PIL import Image, ImageDraw, ImageFont
 
-from seqwalker.geometry import Point, Pose
-from seqwalker.mapping.scene_map import SceneMap
+from seqwalker.geometry import Array, Point, Pose
+from seqwalker.mapping.scene_map import OCCUPIED, UNKNOWN, SceneMap
 from seqwalker.mapping.snapshot import Place
 from seqwalker.mapping.zones import Zone
 
@@ -18,12 +18,14 @@ MIN_NAMED_CELLS = 10
 ARROW = ((0, 0.4), (2.4, 0.3), (3.14, 0.08), (-2.4, 0.3))
 """The robot's outline, as bearings and distances."""
 
-PAPER, INK, MARK, PATH = (24, 26, 32), (235, 235, 235), (255, 205, 70), (225, 50, 50)
-ZONE, ZONE_OPACITY, GRID = (205, 60, 220), 80, (128, 128, 128, 90)
+PAPER, INK, MUTED, ACCENT = (255, 255, 255), (24, 34, 48), (88, 100, 117), (31, 99, 214)
+GROUND, WALL, MARK, ZONE = (233, 237, 242), (102, 116, 138), (116, 64, 201), (191, 31, 39)
+"""The console's colours."""
+ZONE_OPACITY, GRID = 50, (128, 128, 128, 90)
 MOST_LINES = 25
-OCCUPANCY_COLOURS = np.array([(70, 74, 84), (232, 232, 226), (15, 15, 18)], np.uint8)
+SUBPIXEL_BITS = 4
 LABEL_COLOURS = np.array(
-    [np.multiply(colorsys.hsv_to_rgb(n * 0.618 % 1, 0.7, 0.85), 255) for n in range(256)], np.uint8
+    [np.multiply(colorsys.hsv_to_rgb(n * 0.618 % 1, 0.55, 0.85), 255) for n in range(256)], np.uint8
 )
 
 
@@ -51,20 +53,19 @@ class MapView:
         self._zoom = np.array([scale, -scale])
         self._shift = side / 2 - self._zoom * (low + high) / 2
 
-        colours, labels = OCCUPANCY_COLOURS[scene_map.occupancy], scene_map.labels
-        if labelled:
-            colours = np.where(labels[..., None], LABEL_COLOURS[labels], colours)
-        to_image = np.column_stack([np.diag(self._zoom), self._shift])
-        unknown, flags = OCCUPANCY_COLOURS[0].tolist(), cv2.INTER_NEAREST
-        pixels = cv2.warpAffine(colours, to_image, (side, side), flags=flags, borderValue=unknown)
+        pixels = np.full((side, side, 3), GROUND, np.uint8)
+        self._fill(pixels, scene_map.occupancy != UNKNOWN, PAPER)
+        self._fill(pixels, scene_map.occupancy == OCCUPIED, WALL)
+        for label in np.unique(scene_map.labels[scene_map.labels > 0]) if labelled else ():
+            self._fill(pixels, scene_map.labels == label, LABEL_COLOURS[label].tolist())
         self.image = Image.fromarray(pixels)
         self._draw = ImageDraw.Draw(self.image, "RGBA")
-        self._font = ImageFont.load_default(side // 40)
+        self._font = ImageFont.load_default(side // 44)
         self._written: list[tuple[float, float, float, float]] = []
         for zone in (zones := zones or scene_map.zones):
             self._draw.polygon(self._pixels(zone.corners), (*ZONE, ZONE_OPACITY), ZONE, 2)
         for zone in zones:
-            self._write(f"keep out: {zone.name}", zone.middle, INK)
+            self._write(f"keep out: {zone.name}", zone.middle, ZONE)
 
     def draw_grid(self) -> None:
         """Lines at whole metres, with their x and y, to read a polygon's corners by."""
@@ -86,16 +87,25 @@ class MapView:
             self._write(labels[label], point, INK)
 
     def draw_robot(self, path: Sequence[Point], pose: Pose) -> None:
-        self._draw.line(self._pixels(path), PATH, 3, "curve")
+        self._draw.line(self._pixels(path), (*ACCENT, 170), 3, "curve")
         arrow = [pose.turned(turn).advanced(reach_m).xy for turn, reach_m in ARROW]
-        self._draw.polygon(self._pixels(arrow), MARK, PAPER)
+        self._draw.polygon(self._pixels(arrow), ACCENT, PAPER)
 
     def mark_places(self, title: str, places: Sequence[Place]) -> None:
         for number, place in enumerate(places, 1):
             for point in place.points:
-                self._draw.circle(self._pixels([point[:2]]), 0.8 * self._zoom[0], PATH)
+                self._draw.circle(self._pixels([point[:2]]), 0.8 * self._zoom[0], MARK)
             self._write(str(number), (place.xy[0], place.xy[1] + 0.5), MARK)
         self._draw.text((12, 10), title, INK, self._font, stroke_width=2, stroke_fill=PAPER)
+
+    def _fill(self, pixels: Array, cells: Array, colour: Sequence[int]) -> None:
+        """By their outlines, with a pen one cell wide, so that edges are smooth at any size."""
+        contours, _ = cv2.findContours(cells.view(np.uint8), cv2.RETR_LIST, cv2.CHAIN_APPROX_SIMPLE)
+        fine = [(one * self._zoom + self._shift) * 2**SUBPIXEL_BITS for one in contours]
+        outlines = [np.vstack([one, one[:1]]).astype(np.int32) for one in fine]
+        pen = max(1, round(self._zoom[0]))
+        cv2.fillPoly(pixels, outlines, colour, cv2.LINE_AA, SUBPIXEL_BITS)
+        cv2.polylines(pixels, outlines, False, colour, pen, cv2.LINE_AA, SUBPIXEL_BITS)
 
     def _pixels(self, points: Sequence[Point]) -> list[float]:
         cells = np.array(points) / self._map.cell_m - self._map.first_cell

@@ -3,29 +3,29 @@
 import textwrap
 from collections.abc import Sequence
 
-import cv2
 import numpy as np
-from PIL import Image, ImageDraw, ImageFont
+from PIL import Image, ImageDraw, ImageFont, ImageOps
 
 from seqwalker.actions import Mode
 from seqwalker.geometry import Array, Point, Pose
 from seqwalker.mapping.scene_map import SceneMap
 from seqwalker.mapping.zones import Zone
 from seqwalker.record import StepRecord
-from seqwalker.visualization.map_view import INK, MARK, PAPER, MapView
+from seqwalker.visualization.map_view import ACCENT, GROUND, INK, MUTED, PAPER, MapView
 
-PANEL = 480
-SIZE = (2 * PANEL, PANEL + 240)
-LINE, LINES, COLUMNS = 23, 8, 105
+SIZE = (1280, 720)
+CAMERA_SIZE = (640, 480)
+"""At the top left, over the instruction. The map has the right half."""
+LINE, LINES, COLUMNS = 23, 8, 68
 
-FADED = (130, 135, 145)
-MODE_COLOURS = {Mode.EXPLORE: (110, 215, 140), Mode.VERIFY: (255, 130, 90)}
+LETTERBOX = (16, 21, 28)
+MODE_COLOURS = {Mode.EXPLORE: (18, 112, 63), Mode.VERIFY: (143, 84, 0)}
 
 
 class Painter:
     """Draws a video frame for each step of one run, in order.
 
-    `phrases` are the lines listed under the views: the instruction's phrases, or its tasks.
+    `phrases` are the lines listed under the camera's view: the instruction's phrases, or its tasks.
     """
 
     def __init__(self, phrases: Sequence[str], labels: Sequence[str], label_source: str) -> None:
@@ -45,27 +45,27 @@ class Painter:
         pose = Pose(step.pose[0], step.pose[1], np.radians(step.pose[2]))
         self._path.append(pose.xy)
         canvas = Image.new("RGB", SIZE, PAPER)
-        scale = PANEL / max(rgb.shape[:2])
-        camera = Image.fromarray(cv2.resize(rgb, None, fx=scale, fy=scale))
-        canvas.paste(camera, ((PANEL - camera.width) // 2, (PANEL - camera.height) // 2))
-        view = MapView(scene_map, PANEL, labelled=True, also=self._path, zones=zones)
+        image, (width, height) = Image.fromarray(rgb), CAMERA_SIZE
+        canvas.paste(ImageOps.pad(image, CAMERA_SIZE, Image.Resampling.BICUBIC, LETTERBOX))
+        canvas.paste(GROUND, (width, 0, *SIZE))
+        view = MapView(scene_map, SIZE[0] - width, labelled=True, also=self._path, zones=zones)
         view.write_names(self._labels)
         view.draw_robot(self._path, pose)
-        canvas.paste(view.image, (PANEL, 0))
-        self._caption(ImageDraw.Draw(canvas), step)
+        canvas.paste(view.image, (width, (SIZE[1] - view.image.height) // 2))
+        self._caption(ImageDraw.Draw(canvas), step, height)
         return np.asarray(canvas)
 
-    def _caption(self, draw: ImageDraw.ImageDraw, step: StepRecord) -> None:
+    def _caption(self, draw: ImageDraw.ImageDraw, step: StepRecord, top: int) -> None:
         action = step.action.value.replace("_", " ") + (" (collided)" if step.collided else "")
         reading = "   |   whole instruction" if step.line is None else ""
-        draw.text((16, PANEL + 12), step.mode.value.upper(), MODE_COLOURS[step.mode], self._font)
-        draw.text((120, PANEL + 12), f"step {len(self._path)}: {action}{reading}", INK, self._font)
+        draw.text((16, top + 12), step.mode.value.upper(), MODE_COLOURS[step.mode], self._font)
+        draw.text((120, top + 12), f"step {len(self._path)}: {action}{reading}", INK, self._font)
         source = f"{self._label_source} labels"
-        draw.text((SIZE[0] - 16, PANEL + 12), source, FADED, self._font, "ra")
+        draw.text((SIZE[0] - 16, 12), source, MUTED, self._font, "ra")
         current = next((n for n, line in enumerate(self._lines) if line[0] == step.line), 0)
         first = max(0, min(current - LINES // 2, len(self._lines) - LINES))
         for row, (number, line) in enumerate(self._lines[first : first + LINES]):
-            y, marked = PANEL + 46 + row * LINE, step.line in (number, None)
+            y, marked = top + 46 + row * LINE, step.line in (number, None)
             if marked:
-                draw.rectangle((6, y, 10, y + LINE - 2), MARK)
-            draw.text((16, y), line, MARK if marked else FADED, self._font)
+                draw.rectangle((6, y, 10, y + LINE - 2), ACCENT)
+            draw.text((16, y), line, ACCENT if marked else MUTED, self._font)

@@ -16,7 +16,7 @@ FRAMES_A_SECOND = 8
 CLOSING_SECONDS = 2
 OPTIONS = (
     f"-v error -f rawvideo -pix_fmt rgb24 -s {SIZE[0]}x{SIZE[1]} -r {FRAMES_A_SECOND} -i - "
-    "-vcodec libx264 -pix_fmt yuv420p -crf 20 -y"
+    "-vcodec libx264 -pix_fmt yuv420p -preset veryfast -crf 18 -y"
 )
 
 

@@ -12,7 +12,7 @@ from seqwalker.errors import InputError, one_line_errors
 from seqwalker.language.reader import cut_phrases
 from seqwalker.mapping.scene_map import SceneMap
 from seqwalker.record import StepRecord
-from seqwalker.visualization.picture import PANEL, Painter
+from seqwalker.visualization.picture import CAMERA_SIZE, Painter
 from seqwalker.visualization.terminal import following, print_table
 from seqwalker_training.ablation.study import Study
 from seqwalker_training.ablation.tables import print_tables, write_tables
@@ -69,4 +69,4 @@ def test_a_videos_caption_is_drawn_under_the_pictures_and_nowhere_else(text):
         for one in ("Go.", text)
     )
     rows = np.flatnonzero((usual != unusual).any(axis=(1, 2)))
-    assert rows.min() > PANEL + 40
+    assert rows.min() > CAMERA_SIZE[1] + 40
