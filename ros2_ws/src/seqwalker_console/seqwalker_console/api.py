@@ -25,6 +25,8 @@ NUMBER = r"{number:[1-9]\d{0,8}}"
 LISTED_JOBS = 100
 FIRST_MESSAGE_S = 5.0
 """For a topic that nobody was watching to be discovered, and to send."""
+RECOGNISING_S = 2.5
+"""Mapping works out the rooms and things only once it has a subscriber."""
 CLICK_M, CLICK_RAD = 0.5, math.radians(15)
 """How far off a pose that a person has pointed at may be: the standard deviations, as in RViz."""
 
@@ -79,15 +81,17 @@ class Api:
         return self._live.values[part]
 
     async def _map(self, _: web.Request) -> Any:
-        values, parts = self._live.values, ("labels", "zones", "pose")
-        await self._until(lambda: all(values.get(one) is not None for one in parts), "the map")
-        return values["labels"] | {"zones": values["zones"], "pose": values["pose"]}
+        values = self._live.values
+        await self._until(
+            lambda: self._live.watched_s > RECOGNISING_S and values.get("labels"), "the map"
+        )
+        return values["labels"] | {"zones": values.get("zones") or [], "pose": values.get("pose")}
 
     async def _picture(self, _: web.Request) -> web.Response:
         await self._until(lambda: self._live.camera.is_live, "the camera")
         return web.Response(body=self._live.camera.jpeg(), content_type="image/jpeg")
 
-    async def _until(self, condition: Callable[[], bool], source: str) -> None:
+    async def _until(self, condition: Callable[[], object], source: str) -> None:
         try:
             async with asyncio.timeout(FIRST_MESSAGE_S):
                 await self._live.next_refresh()
@@ -165,7 +169,7 @@ class Api:
 
     async def _set_pose(self, request: web.Request) -> Any:
         spot, stated = await _body(request, bodies.Spot), PoseWithCovarianceStamped()
-        await self._until(lambda: bool(self._live.values.get("labels")), "the map")
+        await self._until(lambda: self._live.values.get("labels"), "the map")
         stated.header.frame_id = self._live.values["labels"]["header"]["frame_id"]
         stated.pose.pose = spot.pose
         stated.pose.covariance[[0, 7, 35]] = CLICK_M**2, CLICK_M**2, CLICK_RAD**2

@@ -58,7 +58,7 @@ class LiveState:
         self._agenda = msg.Agenda(state=self._status.state, message=self._status.message)
         self._has_planner = self._is_lost = False
         self._pose: Pose | None = None
-        self._pose_s = self._wanted_until_s = 0.0
+        self._pose_s = self._wanted_until_s = self._watched_since_s = 0.0
         self._watching: list[Any] = []
         node.create_subscription(msg.Status, "status", self._on_status, qos.LATEST)
         node.create_subscription(msg.Agenda, "agenda", self._on_agenda, qos.LATEST)
@@ -67,6 +67,11 @@ class LiveState:
         name = node.get_namespace().removesuffix("/seqwalker").strip("/")
         self._put("robot", {"name": name, "radius_m": config.robot.radius_m})
         self._show_planner()
+
+    @property
+    def watched_s(self) -> float:
+        """For how long the map and the camera have been subscribed to."""
+        return time.monotonic() - self._watched_since_s if self._watching else 0.0
 
     async def run(self) -> None:
         while True:
@@ -94,6 +99,7 @@ class LiveState:
     def _watch(self, is_wanted: bool) -> None:
         node = self._node
         if is_wanted and not self._watching:
+            self._watched_since_s = time.monotonic()
             subscribe, colour = node.create_subscription, image_kind(node, "color")
             self._watching = [
                 subscribe(colour, "color", self.camera.hear_image, qos.NEWEST),
