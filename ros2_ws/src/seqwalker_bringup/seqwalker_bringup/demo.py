@@ -5,6 +5,7 @@ import shutil
 import sys
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
+from dataclasses import replace
 from pathlib import Path
 from typing import Final
 
@@ -36,8 +37,10 @@ ROUTE = (
     "Stop by the yellow bed on your right."
 )
 """A chosen example, in a house that training never saw."""
-ERRAND = "Go and check the stove, then wait for me by the wardrobe."
+ERRAND = "Never go near the stove. Where is the stove? Then wait for me by the wardrobe."
 """It starts where the route ended, with the map that the route made."""
+CAMERA = {"camera.width": 640, "camera.height": 480}
+"""As a robot's would be, and as the video shows it."""
 DOMAIN = "101"
 """Its own, so that a graph from `make sim` does not answer in its place."""
 OUT = Path("runs/demo")
@@ -46,9 +49,10 @@ ROUTE_RECORD, ERRAND_RECORD = OUT / "run.json", OUT / "errand" / "run.json"
 
 
 @contextmanager
-def started(**arguments: str) -> Iterator[Client]:
-    given = {"scene": SCENE, "labels": LABELS, "log_level": "warn", **arguments}
-    with running(sim_graph(given)) as processes, closing(Client()) as client:
+def started() -> Iterator[Client]:
+    given = {"scene": SCENE, "start": START, "labels": LABELS, "log_level": "warn"}
+    graph = [replace(one, parameters=one.parameters | CAMERA) for one in sim_graph(given)]
+    with running(graph) as processes, closing(Client()) as client:
         client.node.create_timer(0.5, processes.require_running)
         yield client
 
@@ -81,25 +85,24 @@ def follow_and_film(client: Client, instruction: str, video: Video) -> RunRecord
         status=outcome.status,
         message=outcome.message,
         steps=steps,
+        results=list(outcome.results),
     )
 
 
 def show_both(video: Video) -> bool:
     """Whether both succeeded."""
-    console().print("The robot follows a route, and maps the house as it goes.")
-    with started(start=START) as client:
+    with started() as client:
+        console().print("The robot follows a route, and maps the house as it goes.")
         route = follow_and_film(client, ROUTE, video)
         route.write(ROUTE_RECORD)
         print(f"route: {route.summary}", flush=True)
-        shutil.rmtree(MAP, ignore_errors=True)  # The last demo's.
-        client.save_map(MAP)
 
-    console().print(f"It takes that map on an errand: {ERRAND}")
-    start = ",".join(map(str, route.steps[-1].pose)) if route.steps else START
-    with started(start=start, map=str(MAP)) as client:
+        console().print(f"With that map, it runs an errand: {ERRAND}")
         errand = follow_and_film(client, ERRAND, video)
         errand.write(ERRAND_RECORD)
         print(f"errand: {errand.summary}", flush=True)
+        shutil.rmtree(MAP, ignore_errors=True)  # The last demo's.
+        client.save_map(MAP)
     return route.status is errand.status is Status.SUCCEEDED
 
 

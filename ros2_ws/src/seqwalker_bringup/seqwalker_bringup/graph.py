@@ -30,12 +30,12 @@ TOPICS = {
 }
 ROBOT_TOPICS = ("color", "camera_info", "depth", "odom", "scan", "battery", "cmd_vel")
 SHARED_ARGUMENTS: Arguments = {
-    "agent": ("", "grounded or learned. By default, the config's."),
+    "agent": ("", "hybrid, grounded or learned. By default, the config's."),
     "config": ("", "default, paper, r2r, or a YAML file. By default, the parameter file's."),
     "map": ("", "The map's folder: loaded if it holds one, and saved to as the map changes."),
     "missions": ("", "The folder for routines and the history. By default, missions in the map's."),
     "save_under": ("", "Where save_map may write, besides the working and data folders: A:B."),
-    "initial_pose": ("", "X,Y,YAW_DEG: where the robot stands in a map that was made in odom."),
+    "initial_pose": ("", "X,Y,YAW_DEG: where the robot stands in a saved map, if it is known."),
     "params_file": ("", "A parameter file to use in the place of config/seqwalker.yaml."),
     "autostart": ("true", "Whether the nodes configure and activate themselves."),
     "log_level": ("info", "debug, info, warn or error."),
