@@ -23,7 +23,7 @@ byId("emergency-stop").onclick = stopper("emergency-stop", () => "The emergency 
 byId("pause").onclick = () => act("POST", isHeld() ? "resume" : "pause");
 
 /** The pill's words and tone, and the banner's words if there is to be one. */
-function situation({ link, agenda, health }) {
+function situation({ link, agenda, health, status }) {
   if (link === "connecting") return ["Connecting", "busy"];
   if (link === "lost") {
     return ["No connection", "bad", "The connection is lost, so nothing here is live. The robot may still be moving. Trying again…"];
@@ -33,11 +33,14 @@ function situation({ link, agenda, health }) {
   if (dead) return ["Node stopped", "bad", `The ${dead.name} node has stopped. The launch starts it again, if it can.`];
   if (agenda.state === "starting") return ["Starting", "busy", `Starting up: ${agenda.message}.`];
   if (agenda.state === "unavailable") return ["Unavailable", "bad", sentence(agenda.message)];
+  if (agenda.state !== "running" && !["", "tracking"].includes(status.localization)) {
+    return ["Lost", "warn", "The robot does not know where it is. It looks round before its next job, or click the map and press “The robot is here”."];
+  }
   if (agenda.state === "running") return ["Running", "active"];
   return agenda.state === "paused" ? ["Paused", "warn"] : ["Ready", "good"];
 }
 
-watch(["link", "agenda", "health"], ({ link, health }) => {
+watch(["link", "agenda", "health", "status"], ({ link, health }) => {
   const [word, tone, banner] = situation(state);
   const release = link === "live" && health.emergency_stop && carefulButton("Release", "the emergency stop", () => act("DELETE", "emergency-stop"));
   render(Object.assign(byId("state"), { className: `pill ${tone}` }), word);
@@ -55,8 +58,8 @@ watch(["status", "agenda"], ({ status, agenda }) => {
   render(
     byId("vitals"),
     localization &&
-      el(localization === "tracking" ? "span" : "span.pill.warn", { title: "How sure the robot is of where it is" },
-        `${LOCALIZATION[localization] ?? localization} ${percent(status.pose_confidence)}`),
+      el("span", { title: "The share of what it sees that is where the map has it" },
+        LOCALIZATION[localization] ?? localization, status.pose_confidence > 0 && ` ${percent(status.pose_confidence)}`),
     status?.floor && el("span", {}, `Floor: ${status.floor}`),
     agenda?.battery != null && el("span", {}, `Battery ${percent(agenda.battery)}`),
   );
