@@ -1,0 +1,142 @@
+"""What the console costs: how soon Stop acts, what five browsers add, and its memory over time.
+
+It needs `source scripts/env.sh`, and `stop` needs chromium.
+"""
+
+import shutil
+import time
+from pathlib import Path
+from statistics import median
+from typing import NamedTuple
+
+import numpy as np
+import typer
+from geometry_msgs.msg import Twist
+from live_graph import LiveGraph, launched, viewers
+from playwright.sync_api import Page, sync_playwright
+from rosgraph_msgs.msg import Clock
+from seqwalker_interfaces.msg import MotionCommand
+from seqwalker_interfaces.srv import ResetSimulator
+
+from seqwalker.errors import InputError, one_line_errors
+from seqwalker_console.live_state import LINGER_S
+from seqwalker_ros import qos
+from seqwalker_ros.step_order import CLOSING
+
+BROWSERS = 5
+ERRAND = "Go to the desk, then find the bathtub."
+CLICK_SOON = """(id) => {
+    setTimeout(() => { window.clickedMs = Date.now(); document.getElementById(id).click(); }, 300);
+}"""
+
+app = typer.Typer()
+
+
+class Stopping(NamedTuple):
+    """Seconds from a click. The base brakes by the simulated clock, which a busy machine slows."""
+
+    until_the_base_is_told: float
+    until_zero_with_braking_in_simulated_time: float
+    until_zero_by_the_clock: float
+
+
+@app.command()
+def stop(rounds: int = 10) -> None:
+    """From a click in Chromium to a zero on cmd_vel, while the robot explores on wheels."""
+    with launched({"mode": "velocity"}, {}) as graph, sync_playwright() as playwright:
+        quiet = ["--disable-gpu", "--disable-background-networking"]
+        page = playwright.chromium.launch(
+            executable_path=shutil.which("chromium"), args=quiet
+        ).new_page()
+        page.goto(graph.address)
+        for button in "stop", "emergency-stop":
+            stops = [_stop_once(graph, page, button) for _ in range(rounds)]
+            for name, taken_s in zip(Stopping._fields, zip(*stops, strict=True), strict=True):
+                print(f"{button}, {name}: median {median(taken_s):.2f}, longest {max(taken_s):.2f}")
+
+
+def _stop_once(graph: LiveGraph, page: Page, button: str) -> Stopping:
+    """Only a click that finds the wheels turning counts."""
+    client, node = graph.client, graph.client.node
+    commands, ticks, orders_s = (
+        list[tuple[float, bool]](),
+        list[tuple[float, float]](),
+        list[float](),
+    )
+
+    def note_order(command: MotionCommand) -> None:
+        if command.id.step == CLOSING:
+            orders_s.append(time.time())
+
+    def note_tick(tick: Clock) -> None:
+        ticks.append((time.time(), tick.clock.sec + tick.clock.nanosec / 1e9))
+
+    def note_command(twist: Twist) -> None:
+        commands.append((time.time(), twist != Twist()))
+
+    heard = (
+        node.create_subscription(Twist, "/cmd_vel", note_command, qos.LIVE),
+        node.create_subscription(Clock, "/clock", note_tick, qos.NEWEST),
+        node.create_subscription(MotionCommand, "motion_command", note_order, qos.LIVE),
+    )
+    client.spin_until(lambda: client.agenda().state == "idle", 30)
+    client.send("Explore the home.")
+    if not client.spin_until(lambda: commands and commands[-1][1], 60):
+        raise InputError("the robot does not move")
+    page.evaluate(CLICK_SOON, button)
+    client.wait()
+    client.spin_until(lambda: not commands[-1][1], 10)
+    client.spin_until(lambda: False, 0.5)
+    for subscription in heard:
+        node.destroy_subscription(subscription)
+    clicked_s = float(page.evaluate("clickedMs")) / 1000
+    page.request.delete(f"{graph.address}/api/emergency-stop")
+    if not [is_moving for at_s, is_moving in commands if at_s < clicked_s][-1]:
+        return _stop_once(graph, page, button)
+    zero_s = commands[1 + max(n for n, (_, is_moving) in enumerate(commands) if is_moving)][0]
+    told_s = min([zero_s, *orders_s])
+    braking_s = np.diff(np.interp([told_s, zero_s], *np.transpose(ticks)))[0]
+    return Stopping(told_s - clicked_s, told_s - clicked_s + braking_s, zero_s - clicked_s)
+
+
+@app.command()
+def browsers(folder: Path, rounds: int = 3) -> None:
+    """One errand in lockstep, with and without five viewers, by turns. FOLDER is house:0's map."""
+    runs: dict[int, list[dict[str, float]]] = {0: [], BROWSERS: []}
+    with launched({}, {}) as graph:
+        client = graph.client
+        reset = client.node.create_client(ResetSimulator, "bridge/reset")
+        reset.wait_for_service()
+        for count in [BROWSERS] + [0, BROWSERS] * rounds:  # The first loads the detector.
+            client.spin_until(reset.call_async(ResetSimulator.Request()).done, 60)
+            client.load_map(folder.resolve())
+            with viewers(graph.address, count):
+                client.spin_until(lambda: False, LINGER_S + 1)
+                before_s, began_s = graph.cpu_s(), time.monotonic()
+                graph.follow(ERRAND)
+                used_s, wall_s = graph.cpu_since(before_s), time.monotonic() - began_s
+            runs[count].append({"clock": wall_s} | used_s)
+    del runs[BROWSERS][0]
+    for count, taken in runs.items():
+        print(f"{count} viewers, in seconds by the clock and of each node's processor time:")
+        for name in taken[0]:
+            print(f"  {name}: {', '.join(f'{one[name]:.2f}' for one in taken)}")
+
+
+@app.command()
+def memory(minutes: int = 60) -> None:
+    """The console's memory, with five viewers who come anew each minute to watch a short job."""
+    with launched({}, {}) as graph:
+        for minute in range(1, minutes + 1):
+            ends_s = time.monotonic() + 60
+            with viewers(graph.address, BROWSERS):
+                graph.follow("Turn left 75 degrees, then take a photo.")
+                time.sleep(max(0.0, ends_s - time.monotonic()))
+            if minute == 1 or minute % 10 == 0:
+                size_mb = graph.nodes["console"].memory_info().rss / 1e6
+                print(f"minute {minute}: {size_mb:.1f} MB", flush=True)
+
+
+if __name__ == "__main__":
+    with one_line_errors():
+        app()
