@@ -4,7 +4,7 @@ BRINGUP := ros2_ws/src/seqwalker_bringup/scripts
 # Two files at a time. Each worker holds the models, so more would need more memory.
 PYTEST := OMP_NUM_THREADS=1 pytest -n 2 --dist loadfile --no-loadscope-reorder
 
-.PHONY: demo sim robot setup test test-slow lint clean
+.PHONY: demo sim robot setup test test-slow lint docs clean
 
 demo: setup
 	@$(IN_ENV) exec $(BRINGUP)/demo
@@ -21,7 +21,7 @@ robot: setup
 setup:
 	@scripts/setup.sh
 
-test: lint
+test: lint docs
 	$(IN_ENV) $(PYTEST) -m "not slow"
 
 test-slow: setup
@@ -32,5 +32,9 @@ lint: setup
 	$(IN_ENV) mypy
 	$(IN_ENV) lint-imports
 
+# The manual as a site, in site/. A broken link fails it.
+docs: setup
+	$(IN_ENV) mkdocs build
+
 clean:
-	rm -rf .venv ros2_ws/build ros2_ws/install ros2_ws/log
+	rm -rf .venv ros2_ws/build ros2_ws/install ros2_ws/log site
