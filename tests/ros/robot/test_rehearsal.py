@@ -32,9 +32,10 @@ def rehearsal(start_graph, light, tmp_path):
 
 
 def test_a_rehearsal_has_the_presets_topics_and_goes_by_odometry():
-    graph = sim_graph({"robot": "stretch", "faults": "realistic", "initial_pose": "1,2,30"})
+    given = {"robot": "stretch", "faults": "realistic", "initial_pose": "1,2,30"}
+    *graph, console = sim_graph(given)
     bridge, base, _, mapping, _ = graph
-    assert bridge.executable == "velocity_bridge"
+    assert bridge.executable == "velocity_bridge" and console.remappings == base.remappings
     assert bridge.remappings == base.remappings == robot_graph({"robot": "stretch"})[0].remappings
     assert {node.parameters["faults.preset"] for node in graph} == {"realistic"}
     assert not any(node.parameters["simulated"] for node in graph)
