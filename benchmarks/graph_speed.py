@@ -42,7 +42,10 @@ def main(
         file = Path(scratch, "camera.yaml")
         file.write_text(yaml.safe_dump({"/**": {"ros__parameters": values}}))
         given = {"agent": agent, "scene": SCENE, "params_file": str(file), "log_level": "warn"}
-        with running(sim_graph(given)) as processes, closing(Client()) as client:
+        with (
+            running(sim_graph(given | {"console": "false"})) as processes,
+            closing(Client()) as client,
+        ):
             client.wait_until_ready()
             for _ in range(rounds):
                 own += drive(own_agent, simulator, instruction(FEW), max_steps=steps).steps

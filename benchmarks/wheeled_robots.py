@@ -96,7 +96,7 @@ def through_ros(home: Home, start: Pose, instruction: str, *, save: bool) -> Tri
     with TemporaryDirectory() as scratch, ros_context():
         given["params_file"] = str(file := Path(scratch, "robot.yaml"))
         file.write_text(yaml.safe_dump({"/**": {"ros__parameters": values}}))
-        with running(sim_graph(given)), closing(Client()) as client:
+        with running(sim_graph(given | {"console": "false"})), closing(Client()) as client:
             client.wait_until_ready()
             if has_map(home.map_folder):
                 client.load_map(home.map_folder.resolve())

@@ -90,6 +90,7 @@ def test_a_pose_that_is_stated_in_a_pause_ends_the_look_round_where_it_is(agent,
     assert run.status is Status.SUCCEEDED and simulator.pose.xy == ELSEWHERE.xy
 
 
+@pytest.mark.slow
 def test_on_an_unknown_floor_it_takes_no_errand_until_that_is_named(agent, floors, home):
     downstairs, upstairs = floors
     switch_on(agent, home, upstairs, Pose(1, 1, 0))
