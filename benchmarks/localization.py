@@ -131,7 +131,7 @@ def scale(folder: Folder, out: Path = OUT) -> None:
     for goal in Random(0).sample(simulator.floor_points().tolist(), 4):
         for _ in range(50):
             frames.append(simulator.observe())
-            simulator.move(Motion(simulator.expert_action(goal)))
+            simulator.move(Motion(simulator.expert_action(tuple(goal))))
     localizers = [
         Localizer(config, tiled(config, out / "drifting" / home.name, n)) for n in (1, 10)
     ]
