@@ -37,7 +37,7 @@ SMOOTHING = 0.2
 class Tracker:
     """Registers each view against older keyframes or, where there are none, the latest views.
 
-    It leaves the given poses as they are until they are seen to drift, so exact ones stay exact.
+    It leaves the given poses as they are until they seem to drift.
     With `corrects` off they are a localiser's, and it only checks them.
     """
 
