@@ -115,6 +115,7 @@ def test_what_is_easily_missed_is_never_denied(agent, bare_room, thing):
     assert result.status is TaskStatus.UNSURE and result.answer.startswith("I cannot tell")
 
 
+@pytest.mark.slow
 def test_nobody_is_at_a_named_place_once_it_has_looked_round(agent, bare_room):
     agent.mapper.map.names["den"], den = (0.0, 0.0, 0.0), Landmark("den", named=True)
     anyone = ask("presence", "is anyone in the den", Landmark("person", near=(den,)))

@@ -31,10 +31,10 @@ def points(robot, **options):
     return view.points[view.depth_m > 0]
 
 
-def test_the_preset_sets_every_fault_that_is_not_itself_set_and_binds_no_stored_file():
+def test_the_preset_sets_every_fault_but_drift_that_is_not_itself_set_and_binds_no_stored_file():
     config = load_config(overrides=["faults.stray_share=0", "faults.preset=realistic"], level=True)
     assert {name for name, value in config.faults if value == getattr(FaultsConfig(), name)} == {
-        "stray_share"
+        *("stray_share", "distance_error", "turn_error", "veer_deg_m")
     }
     for kind in (stored.MAP, stored.TRAINING, *stored.AGENT_EVALUATION.values()):
         assert stored.recorded(config, kind) == stored.recorded(Config(), kind)

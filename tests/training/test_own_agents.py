@@ -48,6 +48,7 @@ def episodes(tmp_path):
     return episode_file(tmp_path, *walks)
 
 
+@pytest.mark.slow
 def test_a_module_in_the_working_folder_is_evaluated_and_a_changed_one_not_resumed(
     tmp_path, episodes
 ):

@@ -86,6 +86,7 @@ def test_an_unsure_task_ends_the_action_with_its_code(client):
     assert result.error_code == Result.UNSURE and "this is the manager's sofa" in result.error_msg
 
 
+@pytest.mark.slow
 def test_the_goal_the_path_the_costmap_and_the_candidates_are_shown(client):
     kinds = {"goal": PoseStamped, "plan": Path, "costmap": OccupancyGrid, "candidates": PoseArray}
     heard = {topic: [] for topic in kinds}

@@ -72,6 +72,7 @@ def test_a_new_instruction_pre_empts_the_last(client):
     assert client.wait().status is Status.SUCCEEDED
 
 
+@pytest.mark.slow
 def test_a_steps_messages_are_no_larger_for_200_phrases_than_for_5(client):
     kinds = {
         "step_request": msg.StepRequest,
