@@ -8,6 +8,7 @@ from walks import DRIFT, Walk, boxes_scene, off
 from scenes import FURNITURE, OTHER_FURNITURE, ROOM
 from seqwalker.actions import Action
 from seqwalker.geometry import ORIGIN, Pose
+from seqwalker.mapping.mapper import Mapper
 from seqwalker.mapping.scene_map import OCCUPIED
 from seqwalker.mapping.snapshot import Localization
 
@@ -164,6 +165,17 @@ def test_another_home_with_the_same_walls_is_not_known_but_may_be_a_new_floor(tm
     again.look_round()
     assert again.localizer.fix.floor == "upstairs"
     assert off(again.localizer.pose, there.advanced(0.5))[0] < 0.1
+
+
+def test_what_it_saw_in_the_wrong_map_places_it_in_the_right_one(tmp_path, furnished, mapped):
+    other = Walk(boxes_scene(tmp_path, ROOM | OTHER_FURNITURE), start=START)
+    other.look_round()
+    walk = switched_on(furnished, other.localizer.mapper.home, ELSEWHERE)
+    walk.look_round()
+    assert walk.sense(give_up=True).fix.is_lost
+    walk.localizer.search_in(Mapper(walk.config, mapped.copy()))
+    walk.sense(give_up=True)
+    assert walk.is_placed
 
 
 def test_a_room_that_looks_the_same_from_two_sides_does_not_fool_it(tmp_path):

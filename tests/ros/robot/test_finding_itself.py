@@ -91,8 +91,8 @@ def test_it_finds_itself_at_launch_when_carried_and_by_a_stated_pose(launch):
 
 def test_in_another_home_it_keeps_another_map_and_knows_that_one_next_time(launch, folder):
     first = (folder / "seqwalker/maps/home/map.safetensors").read_bytes()
-    for start in "1,1,0", "0.5,1.2,100":
-        with launch(start, OTHER_FURNITURE) as bench:
+    for _ in range(2):  # The new map is of one look round, so only that part can be known again.
+        with launch("1,1,0", OTHER_FURNITURE) as bench:
             says(bench, "unknown_place")
             bench.client.send("This is the desk. Turn around. Turn around.")
             assert bench.client.wait().status is Status.SUCCEEDED
@@ -106,7 +106,7 @@ def test_the_correction_is_on_tf_until_another_node_publishes_one(launch):
         node, heard = bench.client.node, []
         node.create_subscription(kind, "/tf", lambda one: heard.extend(one.transforms), 100)
         says(bench, "tracking")
-        bench.until(lambda: heard)
+        bench.until(lambda: heard and bench.believed)
         sent = heard[-1]
         assert (sent.header.frame_id, sent.child_frame_id) == ("map", "odom")
         assert bench.believed[-1].header.frame_id == "map"
