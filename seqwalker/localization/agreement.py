@@ -14,6 +14,8 @@ from seqwalker.localization.views import View
 
 SLACK_M, PAST_M = 0.04, 0.25
 """Surfaces agree within the first, and conflict if a camera saw the second beyond one."""
+CONFIRMS = 0.85
+"""An `Agreement` with this share bears a pose out."""
 SAME_DEPTH = 0.04
 LEAST_PIXELS = 300
 

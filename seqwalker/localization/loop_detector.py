@@ -3,7 +3,7 @@
 from collections import deque
 
 from seqwalker.geometry import Pose
-from seqwalker.localization.agreement import Submap, agreement
+from seqwalker.localization.agreement import CONFIRMS, Submap, agreement
 from seqwalker.localization.neighbours import Neighbours
 from seqwalker.localization.pose_filter import OUTLIER, difference
 from seqwalker.localization.registration import Registration, register
@@ -13,7 +13,7 @@ LOOP_M = 0.07
 """A larger error against older keyframes has been built into the newer ones."""
 LEAST_REACH_M, DRIFT, MOST_REACH_M = 0.12, 0.03, 0.9
 """The pose is taken to stray by up to `DRIFT` for each metre away from some keyframes."""
-LEAST_SURFELS, LEAST_SHARE, CONFIRMS = 100, 0.5, 0.85
+LEAST_SURFELS, LEAST_SHARE = 100, 0.5
 ASKING = 3
 
 

@@ -1,7 +1,7 @@
 """The tracker, which keeps a known pose true to one floor's map, and closes loops."""
 
 from seqwalker.geometry import ORIGIN, Pose
-from seqwalker.localization.agreement import Agreement, Submap, agreement
+from seqwalker.localization.agreement import CONFIRMS, Agreement, Submap, agreement
 from seqwalker.localization.loop_detector import LoopDetector, departs
 from seqwalker.localization.neighbours import NeighbourFinder, Neighbours
 from seqwalker.localization.pose_filter import PoseFilter
@@ -24,7 +24,7 @@ MOVED_M = 0.04
 """The map is rebuilt only if some keyframe moves further."""
 OVERLAPS, FITS = 0.3, 0.6
 """Shares of a view that lie on a target."""
-CONFIRMS, CONTRADICTS, LEAST_CONFLICTS = 0.85, 0.4, 25
+CONTRADICTS, LEAST_CONFLICTS = 0.4, 25
 """Of an `Agreement`."""
 DOUBTFUL = 0.7
 """Doubt grows with each metre by how far the agreement is under this, and shrinks likewise."""

@@ -3,13 +3,14 @@
 import math
 from dataclasses import replace
 
-from seqwalker.actions import Action, Motion, Status
+from seqwalker.actions import Status
 from seqwalker.geometry import Array
 from seqwalker.language.storeys import is_storey
 from seqwalker.language.tasks import Task, Verb
 from seqwalker.mapping.snapshot import Localization
-from seqwalker.navigation.goals import Act, Goals, Reach, Turn
+from seqwalker.navigation.goals import Goals, Reach, Turn
 from seqwalker.perception.needs import Needs
+from seqwalker.planning.skills.looking import STAND
 from seqwalker.planning.skills.skill import SkillContext, TaskError
 
 OVERLAP = 0.5
@@ -23,7 +24,6 @@ UNKNOWN_PLACE = (
     'If this is a floor that I have not seen, say "explore" or "this is upstairs"'
 )
 UNSURE_PLACE = "I cannot tell where I am. Set my pose, or take me to another room"
-STAND = Act(Motion(Action.STOP), look=False)
 
 
 def find_itself(context: SkillContext, first: Task | None) -> Goals[None]:
