@@ -17,6 +17,7 @@ Position = tuple[float, float, float]
 
 SAME_FLOOR_M = 0.75
 """More than a sunken room, and much less than a storey."""
+JITTER_M, JITTER_RAD = 0.01, 0.01
 
 
 def wrap(angle_rad: float) -> float:
@@ -50,6 +51,11 @@ class Pose:
     @property
     def position(self) -> Position:
         return self.x, self.y, self.z
+
+    def is_about(self, other: "Pose") -> bool:
+        """Whether the two differ by no more than a standing robot's odometry may."""
+        is_near = math.dist(self.position, other.position) < JITTER_M
+        return is_near and abs(wrap(self.yaw_rad - other.yaw_rad)) < JITTER_RAD
 
     def advanced(self, distance_m: float) -> Self:
         return replace(

@@ -13,6 +13,7 @@ from std_srvs.srv import Trigger
 
 from scenes import LOW_BOX, ROOM, STEP_DOWN, write_glb
 from seqwalker.errors import InputError
+from seqwalker_ros.throttle import AWAKE_S
 from vlnce import COMMAND, seqwalker
 
 from .bench import START, STILL
@@ -97,6 +98,18 @@ class TestAGraphThatGoesOn:
         bench.wait(1)
         assert min(at_s for at_s, one in bench.commands[seen:] if one == STILL) - began_s <= 0.5
         assert ending(bench) == "blocked: there is no room to go 6 m ahead"
+
+    def test_an_idle_robot_misses_nothing(self, bench, tmp_path):
+        bench.set_rate("depth", 0.0)
+        bench.wait(AWAKE_S)
+        with pytest.raises(InputError, match="depth stopped"):
+            bench.client.send(AHEAD)
+        bench.set_rate("depth", 10.0)
+        bench.wait(AWAKE_S)
+        x = bench.poses[-1].x + 0.45
+        box = {"person": ((x, -0.3, 0), (x + 0.3, 0.3, 1.7))}
+        reset(bench.client, write_glb(tmp_path / "a.glb", ROOM | box), "")
+        assert "an obstacle ahead" in bench.push_forward(2)
 
     @pytest.mark.parametrize(("boxes", "cause"), [(LOW_BOX, "an obstacle"), (STEP_DOWN, "a drop")])
     def test_no_planner_can_drive_it_into_what_has_passed_under_the_cameras_view(

@@ -22,6 +22,7 @@ from seqwalker_ros.emergency_stop import EmergencyStopInput
 from seqwalker_ros.motions import motion_from_msg, result_to_msg
 from seqwalker_ros.node import StageNode, spin
 from seqwalker_ros.step_order import StaleStepFilter
+from seqwalker_ros.throttle import subscribe_to_stream
 
 TICK_S = 0.05
 ZEROS = 20
@@ -56,8 +57,9 @@ class BaseNode(StageNode):
         self._results = self.create_publisher(msg.MotionResult, "motion_result", qos.LATEST)
         on_command, on_heartbeat = map(self.while_active, (self._take, self._on_heartbeat))
         self.create_subscription(msg.MotionCommand, "motion_command", on_command, qos.LIVE)
-        self.create_subscription(Header, "heartbeat", on_heartbeat, qos.LIVE)
+        subscribe_to_stream(self, Header, "heartbeat", on_heartbeat, qos.LIVE)
         self.create_timer(TICK_S, self.while_active(self._tick))
+        self.throttle.start(self)
 
     def on_activate(self, state: State) -> TransitionCallbackReturn:
         self.report(active=True, problem="its sensors have not come", state=msg.Status.STARTING)
@@ -80,6 +82,7 @@ class BaseNode(StageNode):
         return float(self.get_clock().now().nanoseconds) / 1e9
 
     def _take(self, command: msg.MotionCommand) -> None:
+        self.throttle.wake()
         if not self._order.admits(command.id):
             return
         motion = motion_from_msg(command)
@@ -112,6 +115,8 @@ class BaseNode(StageNode):
             self._nav2.tick()
         velocity, answer = self._base.tick(self._now_s)
         self._zeros_left = self._zeros_left - 1 if velocity == Velocity() else ZEROS
+        if self._base.is_driving:
+            self.throttle.wake()
         if self._zeros_left > 0:
             self._send(velocity)
         self._tell_health()
@@ -151,7 +156,7 @@ class BaseNode(StageNode):
         state = msg.Status.STARTING if starting else fault.status.value
         return self.report(active=True, problem=self._refusal or fault.message, state=state)
 
-    def _on_heartbeat(self, heartbeat: Header) -> None:
+    def _on_heartbeat(self, _: list[Header]) -> None:
         self._base.watchdog.hear(HEARTBEAT, time.monotonic_ns(), self._now_s)
 
 

@@ -1,5 +1,6 @@
 """The base node's sensor topics."""
 
+import math
 from collections.abc import Callable
 from typing import Any
 
@@ -21,6 +22,8 @@ from seqwalker_ros.restart_state import RestartState
 
 WAITING = 64
 """So many messages may wait for the odometry of their time: two seconds of a fast camera's."""
+STANDING_S = 2.0
+"""An idle robot that stands still looks for obstacles this seldom."""
 
 
 class SensorFeed:
@@ -30,14 +33,16 @@ class SensorFeed:
         self, node: StageNode, base: Callable[[], Base], now_s: Callable[[], float]
     ) -> None:
         self._node, self._base, self._now_s = node, base, now_s
+        kind, self._depth_ns, self._lag_s = image_kind(node, "depth"), 0, 0.0
+        # Before odometry, so that of one batch it is heard first, and odometry's lag shows.
+        self._depths = MessageBuffer(node, "depth", kind, WAITING, self._note_depth)
         self.poses, self._restart = PoseSource(node, self._feed_odometry), RestartState(node, Pose)
         self._jumps = JumpFilter(self._restart.inherited or ORIGIN)
         self._continuous = node.create_publisher(Odometry, CONTINUOUS_ODOMETRY, qos.LIVE)
-        kind, self._depth_ns, self._lag_s = image_kind(node, "depth"), 0, 0.0
-        self._depths = MessageBuffer(node, "depth", kind, WAITING, self._note_depth)
         self._calibration = Calibration(node, self.poses)
         self.frame: Frame | None = None
         """The newest depth that could be placed."""
+        self._seen_from, self._seen_s = ORIGIN, -math.inf
         self._scans = None
         self._laser = laser_mount(node)
         if node.setting("use_scan", False):
@@ -69,9 +74,11 @@ class SensorFeed:
         camera = self._calibration.camera(LATEST)
         if camera and (placed := self._placed(self._depths, self._calibration.mount)):
             depth, pose, camera_to_world = placed
-            frame = camera.depth_frame(images.depth_m(depth), camera_to_world, pose)
-            base.collision_monitor.see(frame)
-            self.frame = frame
+            self.frame = camera.depth_frame(images.depth_m(depth), camera_to_world, pose)
+            is_same_view = pose.is_about(self._seen_from) and abs(now_s - self._seen_s) < STANDING_S
+            if not (is_same_view and self._node.throttle.is_idle):
+                base.collision_monitor.see(self.frame)
+                self._seen_from, self._seen_s = pose, now_s
             base.watchdog.hear("depth", stamp_ns(depth), now_s)
         if self._scans and (placed := self._placed(self._scans, self._laser_mount)):
             scan, _, laser_to_world = placed

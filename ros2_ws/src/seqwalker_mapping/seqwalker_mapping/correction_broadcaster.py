@@ -13,6 +13,7 @@ from seqwalker.geometry import Pose
 from seqwalker_ros import convert, qos
 from seqwalker_ros.node import StageNode
 from seqwalker_ros.pose_source import map_frame
+from seqwalker_ros.throttle import subscribe_to_stream
 
 LISTEN_S = 3.0
 """It sends only once nobody else has for this long."""
@@ -28,7 +29,7 @@ class CorrectionBroadcaster:
         self._kind = import_module("tf2_msgs.msg").TFMessage  # The ROS wheels have none.
         self._heard_s, self._sent = time.monotonic(), deque[Any](maxlen=20)
         self._transforms = node.create_publisher(self._kind, "/tf", 100)
-        node.create_subscription(self._kind, "/tf", self._hear, qos.SENSOR)
+        subscribe_to_stream(node, self._kind, "/tf", self._hear, qos.SENSOR)
         node.create_subscription(self._kind, "/tf_static", self._hear_static, qos.RECENT)
 
     @classmethod
@@ -49,8 +50,8 @@ class CorrectionBroadcaster:
         self._sent.append(sent)
         self._transforms.publish(self._kind(transforms=[sent]))
 
-    def _hear(self, message: Any, until_s: float = 0.0) -> None:
-        for one in message.transforms:
+    def _hear(self, batch: list[Any], until_s: float = 0.0) -> None:
+        for one in (one for message in batch for one in message.transforms):
             if one.child_frame_id == self._frame_id and one not in self._sent:
                 self._heard_s = max(self._heard_s, time.monotonic(), until_s)
                 parent = one.header.frame_id
@@ -61,4 +62,4 @@ class CorrectionBroadcaster:
                 )
 
     def _hear_static(self, message: Any) -> None:
-        self._hear(message, float("inf"))
+        self._hear([message], float("inf"))

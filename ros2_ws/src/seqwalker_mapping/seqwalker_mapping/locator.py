@@ -21,8 +21,8 @@ from seqwalker_ros.node import StageNode
 from seqwalker_ros.pose_source import map_frame
 from seqwalker_ros.typed import to_msg
 
-TICK_S, STILL_S = 0.25, 1.0
-"""Between instructions it tracks a moving robot at each tick, and a standing one less often."""
+TICK_S, STILL_S = 0.25, 3.0
+"""Between instructions it tracks at each tick, but less often a robot that stands and is sure."""
 IDLE_S = 2.0
 """With no step for this long, no instruction is under way."""
 NEWS = {
@@ -54,7 +54,7 @@ class Locator:
         self._node, self._frames, self._frame_id = node, frames, frame_id
         self._standing_at: Pose | None = None
         self._stepped_s = self._tracked_s = 0.0
-        self._tracked: tuple[int, Pose | None] = 0, None
+        self._tracked_ns, self._tracked_at = 0, ORIGIN
         self._shown: Fix | None = None
         self._fixes = node.create_publisher(msg.Fix, "localization", qos.LATEST)
         self._broadcaster = CorrectionBroadcaster.of(node, frame_id)
@@ -96,10 +96,11 @@ class Locator:
 
     def _tick(self) -> None:
         now_s, pose = time.monotonic(), self._frames.newest_pose(self._frame_id)
-        is_due = pose != self._tracked[1] or now_s - self._tracked_s >= STILL_S
+        is_still = pose and pose.is_about(self._tracked_at) and not self.localizer.may_take_back
+        is_due = not is_still or now_s - self._tracked_s >= STILL_S
         is_idle = self.is_ready() and now_s - self._stepped_s > IDLE_S and is_on(self._node.config)
-        if is_idle and is_due and (found := self._frames.newest(self._frame_id, self._tracked[0])):
-            self._tracked, self._tracked_s = (found[0], pose), now_s
+        if is_idle and is_due and (found := self._frames.newest(self._frame_id, self._tracked_ns)):
+            self._tracked_ns, self._tracked_at, self._tracked_s = found[0], found[1].pose, now_s
             self.localizer.track(found[1])
         self._show()
         if self._broadcaster and (pose := self.pose) and (odometry := self._frames.reported()):

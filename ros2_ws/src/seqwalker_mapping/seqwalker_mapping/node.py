@@ -93,6 +93,7 @@ class MappingNode(StageNode):
             self.create_service(kind, name, partial(self._serve, act))
         if (period_s := self.setting(*SAVE_PERIOD)) > 0:
             self.create_timer(period_s, self.while_active(self._save_behind), clock=self.wall_clock)
+        self.throttle.start(self)
 
     def on_activate(self, state: State) -> TransitionCallbackReturn:
         self._show_map()
@@ -120,6 +121,7 @@ class MappingNode(StageNode):
 
     def _take(self, features: msg.FrameFeatures) -> None:
         """A step that is asked for again is mapped once: the robot has not moved since."""
+        self.throttle.wake()
         if not self._order.admits(features.request.id):
             return
         if self._answer and self._answer.id == features.request.id:

@@ -18,6 +18,7 @@ from seqwalker_ros.step_order import CLOSING, StaleStepFilter
 from seqwalker_ros.typed import from_msg, landmarks_from_msg, to_msg
 
 KEPT_LABELS = 4
+IDLE_BATCH_S = 1.0
 REPLY_S = 1.0
 """A step waits this long for the vision-language model. A slower answer comes at a later step."""
 
@@ -46,8 +47,10 @@ class PerceptionNode(StageNode):
         )
         self.create_subscription(msg.StepRequest, "step_request", take, qos.LATEST)
         self.create_service(Perceive, "~/perceive", self._on_perceive)
+        self.throttle.start(self, IDLE_BATCH_S)
 
     def _take(self, request: msg.StepRequest) -> None:
+        self.throttle.wake()
         if not self._order.admits(request.id):
             return
         answered = request.id == self._result.id and stamp_ns(self._result) >= stamp_ns(request)

@@ -24,7 +24,7 @@ from seqwalker_planner.step_loop import StepLoop
 from seqwalker_ros import qos
 from seqwalker_ros.node import StageNode, spin
 
-HEARTBEAT_S = 0.1
+HEARTBEAT_S, IDLE_BATCH_S = 0.1, 0.5
 NAVIGATORS: dict[str, NavigatorFactory] = {
     "continuous": ContinuousNavigator,
     "lockstep": LockstepNavigator,
@@ -53,6 +53,7 @@ class PlannerNode(StageNode):
         self.create_subscription(msg.Health, "health", self._on_health, qos.RECENT)
         self.create_timer(HEARTBEAT_S, self._tick, clock=self.wall_clock)
         self.create_service(Trigger, "~/forget_scene", self._on_forget)
+        self.throttle.start(self, IDLE_BATCH_S)
 
     def load(self) -> None:
         if (name := self.setting("navigator", "continuous")) not in NAVIGATORS:

@@ -78,6 +78,7 @@ class StepLoop:
 
     def start(self, job: Job) -> None:
         """A job opens with a stop, so that its first frame shows a robot at rest."""
+        self._node.throttle.wake()
         if (run := self.run_of(job)).cursor:
             self.executor.resume(run.cursor)
         else:
@@ -217,6 +218,7 @@ class StepLoop:
     def _watch(self) -> None:
         if not self.run:
             return
+        self._node.throttle.wake()
         now_s = time.monotonic()
         if self._node.heartbeat.lapsed_since(self._began_s):
             self._missions().finish(FROZEN)

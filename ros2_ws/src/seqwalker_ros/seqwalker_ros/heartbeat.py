@@ -17,6 +17,7 @@ from rclpy.node import Node
 from std_msgs.msg import Empty
 
 from seqwalker_ros import freeze_watchdog, qos
+from seqwalker_ros.throttle import subscribe_to_stream
 
 PERIOD_S = 0.2
 LATE_S = 1.0
@@ -87,7 +88,7 @@ class HeartbeatMonitor:
     def __init__(self, node: Node, name: str) -> None:
         self._last_s = self._before_last_s = -math.inf
         self._silence_s, self._counted_s = 0.0, time.monotonic()
-        node.create_subscription(Empty, f"{name}/pulse", self._on_heartbeat, qos.NEWEST)
+        subscribe_to_stream(node, Empty, f"{name}/pulse", self._on_heartbeat, qos.NEWEST)
 
     @property
     def alive(self) -> bool:
@@ -104,6 +105,6 @@ class HeartbeatMonitor:
         self._counted_s = now_s
         return min(self._silence_s, now_s - since_s) > LOST_S
 
-    def _on_heartbeat(self, _: Empty) -> None:
+    def _on_heartbeat(self, _: list[Empty]) -> None:
         self._before_last_s, self._last_s = self._last_s, time.monotonic()
         self._silence_s, self._counted_s = 0.0, self._last_s

@@ -10,6 +10,7 @@ from sensor_msgs.msg import CompressedImage, Image
 from seqwalker.sensors.topics import is_compressed
 from seqwalker.sensors.transforms import nanoseconds
 from seqwalker_ros import qos
+from seqwalker_ros.throttle import subscribe_to_stream
 
 
 def stamp_ns(message: Any) -> int:
@@ -36,7 +37,7 @@ class MessageBuffer:
         self.messages: deque[Any] = deque(maxlen=kept)
         """In the order of arrival."""
         self._on_message = on_message
-        node.create_subscription(kind, topic, self._add, qos.SENSOR)
+        subscribe_to_stream(node, kind, topic, self._add, qos.SENSOR if kept > 1 else qos.NEWEST)
 
     @property
     def newest(self) -> Any:
@@ -47,6 +48,6 @@ class MessageBuffer:
         fitting = (one for one in self.messages if 0 <= stamp_ns(one) - earliest_ns <= span_ns)
         return min(fitting, key=stamp_ns, default=None)
 
-    def _add(self, message: Any) -> None:
-        self.messages.append(message)
+    def _add(self, batch: list[Any]) -> None:
+        self.messages.extend(batch)
         self._on_message()

@@ -25,6 +25,7 @@ from seqwalker.signals import ending_signals
 from seqwalker_ros import qos
 from seqwalker_ros.heartbeat import Heartbeat
 from seqwalker_ros.network import ros_context
+from seqwalker_ros.throttle import IdleThrottle
 
 Value = TypeVar("Value", str, bool, float)
 
@@ -42,6 +43,7 @@ class StageNode(LifecycleNode):  # type: ignore[misc]
     config: Config
 
     def __init__(self, name: str) -> None:
+        self.throttle = IdleThrottle()
         super().__init__(name, automatically_declare_parameters_from_overrides=True)
         self.active = False
         self._connected = False
@@ -53,6 +55,10 @@ class StageNode(LifecycleNode):  # type: ignore[misc]
         self.create_timer(1.0, self._diagnose, clock=self.wall_clock)
         self.report(active=False)  # Or a restarted node would pass for the one before it.
         self.heartbeat = Heartbeat(self)
+
+    @property
+    def default_callback_group(self) -> IdleThrottle:
+        return self.throttle
 
     def load(self) -> None:
         """Make the stage from `self.config`. Raises `InputError`."""
@@ -190,7 +196,7 @@ def spin(make_node: Callable[[], StageNode]) -> None:
 def _spin_once(node: StageNode, executor: SingleThreadedExecutor) -> None:
     node.heartbeat.note_spin()
     try:
-        executor.spin_once(timeout_sec=0.2)
+        executor.spin_once(timeout_sec=0.5)
     except RuntimeError as error:
         # rclpy raises on a request for a transition that the node's state does not have.
         if "lifecycle state machine" not in str(error):

@@ -17,6 +17,7 @@ from seqwalker.sensors.transforms import PoseHistory, matrix, numbers
 from seqwalker_ros import qos
 from seqwalker_ros.message_buffer import stamp_ns
 from seqwalker_ros.node import StageNode
+from seqwalker_ros.throttle import subscribe_to_stream
 
 KEPT_NS = 15_000_000_000
 LATE_NS = 2_000_000_000
@@ -80,11 +81,17 @@ class PoseSource:
         self.subscribe("odom", self.given)
 
     def subscribe(self, topic: str, history: OdometryHistory) -> None:
+        @self._node.while_active
         def add(odometry: Odometry) -> None:
             history.add(odometry)
             self._on_odometry()
 
-        self._node.create_subscription(Odometry, topic, self._node.while_active(add), qos.SENSOR)
+        def add_each(batch: list[Odometry]) -> None:
+            """While idle, every third is enough, with the newest."""
+            for odometry in batch[:: -3 if self._node.throttle.is_idle else -1][::-1]:
+                add(odometry)
+
+        subscribe_to_stream(self._node, Odometry, topic, add_each, qos.SENSOR)
 
     def odometry(self, at_ns: int) -> Pose | None:
         history = self.continuous if self.continuous.newest else self.given

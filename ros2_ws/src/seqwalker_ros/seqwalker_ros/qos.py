@@ -6,7 +6,7 @@ SENSOR = QoSProfile(depth=5, reliability=ReliabilityPolicy.BEST_EFFORT)
 """For subscribing: it matches reliable and best-effort publishers alike."""
 
 NEWEST = QoSProfile(depth=1, reliability=ReliabilityPolicy.BEST_EFFORT)
-"""For a heartbeat: nothing is sent again, and at most one message waits."""
+"""Where only the newest counts: nothing is sent again, and at most one message waits."""
 
 LATEST = QoSProfile(depth=1, durability=DurabilityPolicy.TRANSIENT_LOCAL)
 """The last message reaches even a subscriber that discovery finds late."""

@@ -1,0 +1,68 @@
+"""An idle node hears its streams in batches, and everything else at once."""
+
+import time
+from itertools import chain
+
+import pytest
+from rclpy.executors import SingleThreadedExecutor
+from std_msgs.msg import Int32
+
+from seqwalker_ros import qos, throttle
+from seqwalker_ros.node import StageNode
+
+NEVER_S = 1000.0
+
+
+@pytest.fixture
+def idle(start_graph, monkeypatch):
+    """A node whose next batch is far off, and a function that spins it and gives its load."""
+    node, executor = StageNode("idle"), SingleThreadedExecutor()
+    monkeypatch.setattr(throttle, "AWAKE_S", 0.0)
+    node.throttle.start(node, NEVER_S)
+    executor.add_node(node)
+
+    def spin(seconds=0.3):
+        until_s, began_s = time.monotonic() + seconds, time.thread_time()
+        while time.monotonic() < until_s:
+            executor.spin_once(timeout_sec=0.05)
+        return (time.thread_time() - began_s) / seconds
+
+    yield node, spin
+    executor.shutdown()
+    node.destroy_node()
+
+
+def stream_of(node):
+    batches, publisher = [], node.create_publisher(Int32, "stream", qos.LIVE)
+    throttle.subscribe_to_stream(
+        node, Int32, "stream", lambda batch: batches.append([one.data for one in batch]), qos.LIVE
+    )
+    return batches, lambda *numbers: [publisher.publish(Int32(data=n)) for n in numbers]
+
+
+def test_a_stream_waits_at_no_cost_until_other_news_comes(idle):
+    node, spin = idle
+    (batches, send), news = stream_of(node), []
+    node.create_subscription(Int32, "news", news.append, qos.LATEST)
+    send(1)
+    spin()
+    send(2, 3, 4)
+    assert spin() < 0.3 and batches == [[1]]
+    node.create_publisher(Int32, "news", qos.LATEST).publish(Int32(data=7))
+    spin()
+    assert [one.data for one in news] == [7] and batches == [[1], [2, 3, 4]]
+
+
+def test_a_woken_node_holds_nothing_back(idle, monkeypatch):
+    node, spin = idle
+    (batches, send), ticks = stream_of(node), []
+    node.create_timer(0.02, lambda: ticks.append(0))
+    send(1)
+    spin()
+    assert len(ticks) == 1
+    monkeypatch.setattr(throttle, "AWAKE_S", NEVER_S)
+    node.throttle.wake()
+    for number in 2, 3:
+        send(number)
+        spin()
+    assert [*chain(*batches)] == [1, 2, 3] and len(ticks) > 5
