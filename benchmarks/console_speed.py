@@ -1,10 +1,12 @@
 """What the console costs: how soon Stop acts, what five browsers add, and its memory over time.
 
-It needs `source scripts/env.sh`, and `stop` needs chromium.
+It needs `source scripts/env.sh`, and all but `memory` need chromium.
 """
 
 import shutil
 import time
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from statistics import median
 from typing import NamedTuple
@@ -43,16 +45,24 @@ class Stopping(NamedTuple):
 @app.command()
 def stop(rounds: int = 10) -> None:
     """From a click in Chromium to a zero on cmd_vel, while the robot explores on wheels."""
-    with launched({"mode": "velocity"}, {}) as graph, sync_playwright() as playwright:
-        quiet = ["--disable-gpu", "--disable-background-networking"]
-        page = playwright.chromium.launch(
-            executable_path=shutil.which("chromium"), args=quiet
-        ).new_page()
-        page.goto(graph.address)
+    with launched({"mode": "velocity"}, {}) as graph, _pages(graph.address, 1) as (page,):
         for button in "stop", "emergency-stop":
             stops = [_stop_once(graph, page, button) for _ in range(rounds)]
             for name, taken_s in zip(Stopping._fields, zip(*stops, strict=True), strict=True):
                 print(f"{button}, {name}: median {median(taken_s):.2f}, longest {max(taken_s):.2f}")
+
+
+@contextmanager
+def _pages(address: str, count: int) -> Iterator[list[Page]]:
+    """Each in a browser context of its own, with its own connection."""
+    quiet = ["--disable-gpu", "--disable-background-networking"]
+    with sync_playwright() as playwright:
+        browser = playwright.chromium.launch(executable_path=shutil.which("chromium"), args=quiet)
+        pages = [browser.new_page() for _ in range(count)]
+        for page in pages:
+            page.goto(address)
+        yield pages
+        browser.close()
 
 
 def _stop_once(graph: LiveGraph, page: Page, button: str) -> Stopping:
@@ -101,7 +111,7 @@ def _stop_once(graph: LiveGraph, page: Page, button: str) -> Stopping:
 
 @app.command()
 def browsers(folder: Path, rounds: int = 3) -> None:
-    """One errand in lockstep, with and without five viewers, by turns. FOLDER is house:0's map."""
+    """One errand in lockstep, with and without five browsers, by turns. FOLDER is house:0's map."""
     runs: dict[int, list[dict[str, float]]] = {0: [], BROWSERS: []}
     with launched({}, {}) as graph:
         client = graph.client
@@ -110,7 +120,7 @@ def browsers(folder: Path, rounds: int = 3) -> None:
         for count in [BROWSERS] + [0, BROWSERS] * rounds:  # The first loads the detector.
             client.spin_until(reset.call_async(ResetSimulator.Request()).done, 60)
             client.load_map(folder.resolve())
-            with viewers(graph.address, count):
+            with _pages(graph.address, count):
                 client.spin_until(lambda: False, LINGER_S + 1)
                 before_s, began_s = graph.cpu_s(), time.monotonic()
                 graph.follow(ERRAND)
@@ -118,7 +128,7 @@ def browsers(folder: Path, rounds: int = 3) -> None:
             runs[count].append({"clock": wall_s} | used_s)
     del runs[BROWSERS][0]
     for count, taken in runs.items():
-        print(f"{count} viewers, in seconds by the clock and of each node's processor time:")
+        print(f"{count} browsers, in seconds by the clock and of each node's processor time:")
         for name in taken[0]:
             print(f"  {name}: {', '.join(f'{one[name]:.2f}' for one in taken)}")
 

@@ -17,7 +17,7 @@ from seqwalker.planning.skills.skill import SkillContext
 
 AIM_M = 1.3
 """The policy means a place if it aims this near to it."""
-ARRIVED_M, ABREAST_M = 1.6, 0.1
+ARRIVED_M, ABREAST_M = 1.1, 0.1
 SIGHT_M = 6.0
 THING_M = 0.4
 """A line of sight ends this short of a thing, which may itself be tall."""
