@@ -72,6 +72,21 @@ def test_a_frozen_console_looks_like_a_lost_connection_and_the_robot_goes_on(ben
     page.shows("#now", "Turn left 30 degrees.")
 
 
+def test_unanswered_searches_leave_stop_a_connection(bench, page):
+    given_up = []
+    page.raw.on("requestfailed", given_up.append)
+    page.open_tab("Places")
+    page["#sought"].fill("the sofa")
+    bench.processes["mapping"].send_signal(signal.SIGSTOP)
+    try:
+        page.raw.evaluate("for (let n = 0; n < 8; n++) document.forms.find.requestSubmit()")
+        page.press("Stop")
+        page.shows("#toast", "Nothing was running")
+    finally:
+        bench.processes["mapping"].send_signal(signal.SIGCONT)
+    assert len(given_up) == 7
+
+
 def test_a_dead_planner_is_named_until_it_is_back(bench, page):
     address = address_of(bench.client)
     bench.client.send("Wait 10 minutes.")

@@ -85,7 +85,9 @@ class Api:
         await self._until(
             lambda: self._live.watched_s > RECOGNISING_S and values.get("labels"), "the map"
         )
-        return values["labels"] | {"zones": values.get("zones") or [], "pose": values.get("pose")}
+        is_placed = values["fresh"]["pose"] and values["status"]["localization"] in ("", "tracking")
+        pose = values.get("pose") if is_placed else None
+        return values["labels"] | {"zones": values.get("zones") or [], "pose": pose}
 
     async def _picture(self, _: web.Request) -> web.Response:
         await self._until(lambda: self._live.camera.is_live, "the camera")

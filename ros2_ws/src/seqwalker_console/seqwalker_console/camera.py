@@ -26,6 +26,7 @@ LIVE_S = 2.0
 """A picture that is older than this is not shown as live."""
 LABELLED_S = 0.6
 """While mapped frames come this often they are shown, since their boxes fit them exactly."""
+BEHIND_S = 1.0
 STILL_M, STILL_RAD = 0.03, math.radians(2)
 """A robot that has moved less still has the last mapped frame's things in the same place."""
 MOST_PX = 960
@@ -37,6 +38,7 @@ class CameraView:
     def __init__(self, config: CameraConfig) -> None:
         self._turns = quarter_turns(camera_to_base(config))
         self._image: Any = None
+        self._stamp_ns: int | None = None
         self._labelled: msg.LabelledView | None = None
         self._image_s = self._labelled_s = -math.inf
         self._shown: tuple[object, dict[str, Any] | None] = None, None
@@ -47,14 +49,16 @@ class CameraView:
 
     def hear_image(self, image: Any) -> None:
         """A frozen driver may go on sending its last frame, with its old stamp."""
-        if not self._image or stamp_ns(image) != stamp_ns(self._image):
+        if self._stamp_ns not in (None, stamp_ns(image)):
             self._image, self._image_s = image, time.monotonic()
+        self._stamp_ns = stamp_ns(image)
 
     def hear_labelled(self, view: msg.LabelledView) -> None:
         self._labelled, self._labelled_s = view, time.monotonic()
 
     def forget(self) -> None:
         self._image, self._labelled, self._shown = None, None, (None, None)
+        self._stamp_ns = None
         self._image_s = self._labelled_s = -math.inf
 
     def jpeg(self) -> bytes:
@@ -67,7 +71,7 @@ class CameraView:
     def picture(self, pose: Pose | None) -> dict[str, Any] | None:
         """For a robot at a pose: `jpeg` and `boxes`, or a `problem`. None until a frame comes."""
         view = self._labelled
-        if view and time.monotonic() - self._labelled_s < LABELLED_S:
+        if view and time.monotonic() - self._labelled_s < LABELLED_S and self._is_recent(view):
             return {"jpeg": plain(view.jpeg), "boxes": plain(view.boxes)}
         is_still = bool(view and pose and _is_near(pose, convert.pose_from_msg(view.pose)))
         if self._image and (key := (self._image_s, is_still)) != self._shown[0]:
@@ -79,6 +83,10 @@ class CameraView:
             except InputError as error:
                 self._shown = key, {"problem": str(error)}
         return self._shown[1]
+
+    def _is_recent(self, view: msg.LabelledView) -> bool:
+        """A slow computer maps a frame long after the camera took it."""
+        return not self._image or stamp_ns(self._image) - stamp_ns(view) < 1e9 * BEHIND_S
 
 
 def _is_near(one: Pose, other: Pose) -> bool:

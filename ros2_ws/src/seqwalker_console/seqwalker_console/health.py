@@ -1,7 +1,9 @@
 """Each node's health, in the words of `seqwalker doctor`."""
 
 import asyncio
+import math
 import sys
+import time
 from collections.abc import Iterator
 from typing import Any
 
@@ -13,9 +15,10 @@ from seqwalker.actions import Status
 from seqwalker.errors import plain_line
 from seqwalker_client import doctor
 from seqwalker_ros import qos
-from seqwalker_ros.heartbeat import HeartbeatMonitor
+from seqwalker_ros.heartbeat import HUNG_S, HeartbeatMonitor
 
 DOCTOR_S = 60.0
+HUNG = f"it has been busy with one thing for over {HUNG_S:g} s, and may hang"
 
 
 class HealthBoard:
@@ -26,6 +29,7 @@ class HealthBoard:
         self._healths: dict[str, msg.Health] = {}
         self._pulses = {name: HeartbeatMonitor(node, name) for name in doctor.STAGES}
         self._statuses: dict[str, DiagnosticStatus] = {}
+        self._heard_s: dict[str, float] = {}
         self._check: asyncio.Task[list[dict[str, Any]]] | None = None
         node.create_subscription(msg.Health, "health", self._on_health, qos.RECENT)
         node.create_subscription(DiagnosticArray, "/diagnostics", self._on_diagnostics, qos.LIVE)
@@ -46,7 +50,10 @@ class HealthBoard:
             subject, health = self._full_name(name), self._healths.get(name)
             if pulse.is_lost():
                 self._statuses.pop(subject, None)
+                self._heard_s.pop(subject, None)
                 state, problem = "stopped" if health else "starting", doctor.NOT_RUNNING
+            elif time.monotonic() - self._heard_s.get(subject, math.inf) > HUNG_S:
+                state, problem = "wrong", HUNG
             else:
                 problem = doctor.node_finding(subject, self._statuses).problem
                 is_starting = subject not in self._statuses or not health or _is_starting(health)
@@ -60,7 +67,9 @@ class HealthBoard:
 
     def _on_diagnostics(self, array: DiagnosticArray) -> None:
         own = set(map(self._full_name, self._pulses))
-        self._statuses |= {one.name: one for one in array.status if one.name in own}
+        for one in array.status:
+            if one.name in own:
+                self._statuses[one.name], self._heard_s[one.name] = one, time.monotonic()
 
     def _full_name(self, name: str) -> str:
         return f"{self._node.get_namespace()}/{name}"

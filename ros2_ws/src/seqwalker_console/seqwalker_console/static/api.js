@@ -6,14 +6,14 @@ const TOAST_MS = { good: 3500, bad: 9000 };
 let toastTimer;
 
 /** The answer's JSON. It throws an `Error` whose message is fit to be shown. */
-export async function request(method, path, body, { timeoutMs } = {}) {
+export async function request(method, path, body, signal) {
   let response;
   try {
     response = await fetch(`api/${path}`, {
       method,
       body: body && JSON.stringify(body),
       headers: body ? { "Content-Type": "application/json" } : {},
-      signal: timeoutMs && AbortSignal.timeout(timeoutMs),
+      signal,
     });
   } catch {
     throw new Error("the console did not answer");
@@ -22,6 +22,15 @@ export async function request(method, path, body, { timeoutMs } = {}) {
   const answer = await response.json().catch(() => ({ error: response.statusText }));
   if (!response.ok) throw new Error(answer.error);
   return answer;
+}
+
+/** A `request` that gives up its last one. A browser has six connections, and a stop must find one free. */
+export function latestRequest(method, path) {
+  let last;
+  return (body) => {
+    last?.abort();
+    return request(method, path, body, (last = new AbortController()).signal);
+  };
 }
 
 /** As `request`, but a failure is shown, and gives null. */

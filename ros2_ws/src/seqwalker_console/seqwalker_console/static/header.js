@@ -10,7 +10,7 @@ const LOCALIZATION = { tracking: "Localized", searching: "Finding itself", unkno
 /** These work whatever the page believes of its connection, and never fail in silence. */
 function stopper(path, done) {
   return () =>
-    request("POST", path, null, { timeoutMs: STOP_MS }).then(
+    request("POST", path, null, AbortSignal.timeout(STOP_MS)).then(
       (answer) => toast(done(answer)),
       (error) => toast(`The robot may not have stopped: ${error.message}. Use its own button.`, "bad"),
     );

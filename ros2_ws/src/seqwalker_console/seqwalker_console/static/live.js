@@ -34,7 +34,7 @@ function hangUp(link) {
 function lose() {
   hangUp("lost");
   timer = setTimeout(() => {
-    request("GET", "status", null, { timeoutMs: LOST_MS }).catch(() => {}); // A socket cannot tell of a new token.
+    request("GET", "status", null, AbortSignal.timeout(LOST_MS)).catch(() => {}); // A socket cannot tell of a new token.
     open();
   }, RETRY_MS);
 }

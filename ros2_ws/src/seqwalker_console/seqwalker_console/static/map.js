@@ -52,7 +52,7 @@ watch(["path", "plan", "pose", "marked", "agenda"], ({ path, plan, pose, marked,
   render(
     paths,
     agenda?.running && path && pose && svg("polyline.path", { points: points([...path, [pose.x, pose.y]]) }),
-    plan && svg("polyline.plan", { points: points(plan) }),
+    agenda?.running && plan && svg("polyline.plan", { points: points(plan) }),
     marked?.path && svg("polyline.past", { points: points(marked.path) }),
   ));
 
@@ -96,8 +96,8 @@ watch(["pose", "fresh", "link", "view", "status"], ({ pose, fresh, link, status 
     svg("path.gaze", { d: "M0 0 26-22A34 34 0 0 1 26 22Z" }), svg("circle", { r: 10 }), svg("path.arrow", { d: "M6 0-4 4.5-2 0-4-4.5Z" })));
 });
 
-watch(["plan", "view"], ({ plan }) =>
-  render(goal, plan?.length > 0 && svg("g.goal", { transform: at(plan.at(-1)) }, svg("circle", { r: 8 }), svg("circle", { r: 2 }))));
+watch(["plan", "view", "agenda"], ({ plan, agenda }) =>
+  render(goal, agenda?.running && plan?.length > 0 && svg("g.goal", { transform: at(plan.at(-1)) }, svg("circle", { r: 8 }), svg("circle", { r: 2 }))));
 
 watch(["marked", "draft", "view"], ({ marked, draft }) => {
   const pin = ({ position, number }) =>

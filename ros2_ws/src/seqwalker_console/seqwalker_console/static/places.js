@@ -1,16 +1,17 @@
 // The Places panel: where things are, and the names, zones and corrections that users have given.
 
-import { act, request, toast } from "./api.js";
+import { act, latestRequest, toast } from "./api.js";
 import { byId, carefulButton, el, photo, render, rowButton, sentence } from "./dom.js";
 import { state, update, watch } from "./live.js";
 import { viewport } from "./map.js";
 
+const lookUp = latestRequest("POST", "find");
 let latest = 0;
 
 async function find(text) {
   const turn = ++latest;
   update({ found: { text, places: [], message: "looking through the map…" } });
-  const found = await request("POST", "find", { text }).catch(({ message }) => ({ places: [], message }));
+  const found = await lookUp({ text }).catch(({ message }) => ({ places: [], message }));
   if (turn !== latest) return;
   update({ found: { text, ...found } });
   if (found.places.length) viewport.reveal(found.places[0].position);
@@ -63,8 +64,10 @@ const list = (title, rows, otherwise) =>
 
 watch(["labels", "zones", "renaming"], ({ labels, zones }) => {
   const zoneRow = (name) => el("li.row", {}, el("p.quoted", {}, name), carefulButton("Remove", name, () => act("DELETE", "zones", { name })));
+  // Forgetting a name forgets the place that has it, if any does, before its corrections.
   const correctionRow = (name) =>
-    el("li.row", {}, el("p.quoted", {}, `Wrongly taken for: ${name}`), rowButton("Take back", name, () => act("DELETE", "places", { name })));
+    el("li.row", {}, el("p.quoted", {}, `Wrongly taken for: ${name}`),
+      !labels.places.some((place) => place.name === name) && rowButton("Take back", name, () => act("DELETE", "places", { name })));
   const chip = (name) => el("button.small", { "data-key": name, onclick: () => find((byId("sought").value = name)) }, name);
   const known = namesOf([...(labels?.rooms ?? []), ...(labels?.things ?? [])]).sort();
   render(

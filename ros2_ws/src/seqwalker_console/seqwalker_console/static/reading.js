@@ -1,6 +1,6 @@
 // Shows how a text box's words would be read, as they are typed.
 
-import { request } from "./api.js";
+import { latestRequest } from "./api.js";
 import { el, render, sentence } from "./dom.js";
 import { isReady, watch } from "./live.js";
 
@@ -10,7 +10,8 @@ export class Reading {
   /** The robot's answer for the very text in the box, or null. */
   answer = null;
   #timer;
-  #isAsking = false;
+  #asked = null;
+  #ask = latestRequest("POST", "readings");
 
   constructor(box, output, onchange) {
     Object.assign(this, { box, output, onchange });
@@ -28,15 +29,16 @@ export class Reading {
     this.#show(null);
     if (!this.box.value.trim()) return render(this.output);
     this.output.ariaBusy = true;
-    this.#timer = setTimeout(() => (this.#isAsking ? this.renew() : this.read()), PAUSE_MS); // A language model may be slow.
+    this.#timer = setTimeout(() => (this.#asked ? this.renew() : this.read()), PAUSE_MS); // A language model may be slow.
   }
 
   async read() {
     const instruction = this.box.value;
     clearTimeout(this.#timer);
-    this.#isAsking = true;
-    const answer = await request("POST", "readings", { instruction }).catch((error) => error);
-    this.#isAsking = false;
+    const asked = (this.#asked = this.#ask({ instruction }).catch((error) => error));
+    const answer = await asked;
+    if (asked !== this.#asked) return;
+    this.#asked = null;
     if (instruction !== this.box.value) return;
     const isRefused = answer instanceof Error;
     render(this.output, isRefused ? el("p.problem", {}, sentence(answer.message)) : lines(answer));
