@@ -1,14 +1,18 @@
 """An idle node hears its streams in batches, and everything else at once."""
 
 import time
-from itertools import chain
+from itertools import chain, pairwise
 
 import pytest
 from rclpy.executors import SingleThreadedExecutor
+from rclpy.time import Time
 from std_msgs.msg import Int32
 
-from seqwalker_ros import qos, throttle
+from seqwalker.geometry import Pose
+from seqwalker_ros import convert, qos, throttle
+from seqwalker_ros.message_buffer import stamp_ns
 from seqwalker_ros.node import StageNode
+from seqwalker_ros.pose_source import thinned
 
 NEVER_S = 1000.0
 
@@ -66,3 +70,18 @@ def test_a_woken_node_holds_nothing_back(idle, monkeypatch):
         send(number)
         spin()
     assert [*chain(*batches)] == [1, 2, 3] and len(ticks) > 5
+
+
+@pytest.mark.parametrize("rate_hz", [10, 20, 100])
+def test_odometry_is_thinned_only_while_the_robot_stands(rate_hz):
+    def batch(speed_m_s):
+        times_s = [1 + n / rate_hz for n in range(rate_hz // 2)]
+        return [
+            convert.odometry_to_msg(Pose(speed_m_s * t, 0, 0), Time(seconds=t).to_msg(), "odom")
+            for t in times_s
+        ]
+
+    kept = thinned(standing := batch(0.0), 0.21)
+    assert len(kept) <= 4 and (kept[0], kept[-1]) == (standing[0], standing[-1])
+    assert max(stamp_ns(b) - stamp_ns(a) for a, b in pairwise(kept)) <= 0.21e9
+    assert thinned(moving := batch(0.1), 0.21) == moving

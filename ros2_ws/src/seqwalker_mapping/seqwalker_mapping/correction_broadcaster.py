@@ -29,7 +29,7 @@ class CorrectionBroadcaster:
         self._kind = import_module("tf2_msgs.msg").TFMessage  # The ROS wheels have none.
         self._heard_s, self._sent = time.monotonic(), deque[Any](maxlen=20)
         self._transforms = node.create_publisher(self._kind, "/tf", 100)
-        subscribe_to_stream(node, self._kind, "/tf", self._hear, qos.SENSOR)
+        subscribe_to_stream(node, self._kind, "/tf", self._hear, qos.FAST_SENSOR)
         node.create_subscription(self._kind, "/tf_static", self._hear_static, qos.RECENT)
 
     @classmethod

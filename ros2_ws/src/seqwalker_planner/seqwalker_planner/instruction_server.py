@@ -92,6 +92,7 @@ class InstructionServer:
         is_wanted: Callable[[], bool] = lambda: True,
     ) -> Run:
         """Raises `InputError` if the text is rejected."""
+        self._node.throttle.wake()
         if word := control_word(text):
             return self._answered(text, Instruction([f"{word.title()}."]), self._obey(word))
         if stops_first(text):
@@ -190,6 +191,7 @@ class InstructionServer:
         return _give_up(goal, ended, code, run.outcome.message)
 
     async def _on_add_routine(self, asked: AddRoutine.Request, _: object) -> AddRoutine.Response:
+        self._node.throttle.wake()
         try:
             given = next((from_msg(Schedule, one) for one in asked.schedule), None)
             missions, names = self._server.missions, self._peers.names

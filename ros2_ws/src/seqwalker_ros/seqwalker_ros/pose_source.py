@@ -3,6 +3,7 @@
 from bisect import bisect_left
 from collections.abc import Callable
 from importlib.util import find_spec
+from itertools import pairwise
 from typing import Any
 
 import numpy as np
@@ -14,7 +15,7 @@ from seqwalker.geometry import ORIGIN, Array, Pose, parse_start
 from seqwalker.mapping.map_file import restarts
 from seqwalker.sensors.mount import camera_to_base
 from seqwalker.sensors.transforms import PoseHistory, matrix, numbers
-from seqwalker_ros import qos
+from seqwalker_ros import convert, qos
 from seqwalker_ros.message_buffer import stamp_ns
 from seqwalker_ros.node import StageNode
 from seqwalker_ros.throttle import subscribe_to_stream
@@ -43,6 +44,18 @@ def map_frame(node: StageNode) -> str:
 def laser_mount(node: StageNode) -> Array:
     """From the laser to the base, as it is stated for use without TF."""
     return (parse_start(node.setting("laser_pose", "")) or ORIGIN).matrix()
+
+
+def thinned(batch: list[Odometry], gap_s: float) -> list[Odometry]:
+    """If the robot stood through them: the first, the last, and enough to leave no longer gap."""
+    first, last = (convert.pose_from_msg(batch[end].pose.pose) for end in (0, -1))
+    if len(batch) < 3 or not first.is_about(last):
+        return batch
+    kept = batch[:1]
+    for one, following in pairwise(batch[1:]):
+        if stamp_ns(following) - stamp_ns(kept[-1]) > 1e9 * gap_s:
+            kept.append(one)
+    return [*kept, batch[-1]]
 
 
 class OdometryHistory:
@@ -81,17 +94,15 @@ class PoseSource:
         self.subscribe("odom", self.given)
 
     def subscribe(self, topic: str, history: OdometryHistory) -> None:
-        @self._node.while_active
-        def add(odometry: Odometry) -> None:
-            history.add(odometry)
-            self._on_odometry()
+        node = self._node
 
-        def add_each(batch: list[Odometry]) -> None:
-            """While idle, every third is enough, with the newest."""
-            for odometry in batch[:: -3 if self._node.throttle.is_idle else -1][::-1]:
-                add(odometry)
+        def add(batch: list[Odometry]) -> None:
+            gap_s = node.config.base.hold_after_s / 2
+            for odometry in thinned(batch, gap_s) if node.throttle.is_idle else batch:
+                history.add(odometry)
+                self._on_odometry()
 
-        subscribe_to_stream(self._node, Odometry, topic, add_each, qos.SENSOR)
+        subscribe_to_stream(node, Odometry, topic, node.while_active(add), qos.FAST_SENSOR)
 
     def odometry(self, at_ns: int) -> Pose | None:
         history = self.continuous if self.continuous.newest else self.given

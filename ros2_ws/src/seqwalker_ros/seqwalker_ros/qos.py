@@ -5,6 +5,9 @@ from rclpy.qos import DurabilityPolicy, QoSProfile, ReliabilityPolicy
 SENSOR = QoSProfile(depth=5, reliability=ReliabilityPolicy.BEST_EFFORT)
 """For subscribing: it matches reliable and best-effort publishers alike."""
 
+FAST_SENSOR = QoSProfile(depth=100, reliability=ReliabilityPolicy.BEST_EFFORT)
+"""The same for odometry and TF, of which an idle node's batch must miss nothing."""
+
 NEWEST = QoSProfile(depth=1, reliability=ReliabilityPolicy.BEST_EFFORT)
 """Where only the newest counts: nothing is sent again, and at most one message waits."""
 

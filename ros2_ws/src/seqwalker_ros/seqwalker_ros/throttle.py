@@ -18,7 +18,6 @@ from rclpy.time_source import CLOCK_TOPIC
 from rclpy.timer import Timer
 
 BATCH_S = 0.3
-"""For a node that follows odometry, whose history must have no longer gaps."""
 AWAKE_S = 5.0
 """A node is idle this long after it was last woken."""
 
@@ -26,8 +25,8 @@ AWAKE_S = 5.0
 class IdleThrottle(MutuallyExclusiveCallbackGroup):  # type: ignore[misc]
     """A node's default callback group. While it is idle, what recurs runs once a batch.
 
-    That is its timers, its streams and a simulation's clock. A service, or any other topic, such as
-    the emergency stop, never waits, and a batch follows it.
+    That is its timers, its streams and a simulation's clock. Its services and other topics, such as
+    the emergency stop, never wait, and a batch follows each.
     """
 
     def __init__(self) -> None:
