@@ -29,15 +29,16 @@ def programs(tmp_path_factory):
 
 @pytest.mark.slow
 @pytest.mark.parametrize("source", ["wheel", "git"])
-def test_a_clean_install_runs_both_agents(tmp_path, programs, source):
+def test_a_clean_install_runs_each_agent(tmp_path, programs, source):
     pip, package = programs / "pip", f"git+file://{ROOT}"
     if source == "wheel":
         run(tmp_path, pip, "wheel", "--no-deps", ROOT)
         package = next(tmp_path.glob("seqwalker-*.whl"))
     run(tmp_path, pip, "uninstall", "--yes", "seqwalker")
     run(tmp_path, pip, "install", "--no-compile", package)
-    for agent in ("grounded", "learned"):
-        run(tmp_path, programs / "seqwalker", "run", "Turn left.", "--agent", agent, "--out", agent)
+    texts = {"hybrid": "Find the desk.", "grounded": "Turn left.", "learned": "Turn left."}
+    for agent, text in texts.items():
+        run(tmp_path, programs / "seqwalker", "run", text, "--agent", agent, "--out", agent)
         record = json.loads((tmp_path / agent / "run.json").read_text())
         assert (record["agent"], record["status"]) == (agent, "succeeded")
         assert (tmp_path / agent / "run.mp4").stat().st_size > 10_000
