@@ -7,18 +7,17 @@ import shutil
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
-from pathlib import Path
 from statistics import median
 from typing import NamedTuple
 
 import numpy as np
 import typer
 from geometry_msgs.msg import Twist
+from graph_load import ERRAND
 from live_graph import LiveGraph, launched, viewers
 from playwright.sync_api import Page, sync_playwright
 from rosgraph_msgs.msg import Clock
 from seqwalker_interfaces.msg import MotionCommand
-from seqwalker_interfaces.srv import ResetSimulator
 
 from seqwalker.errors import InputError, one_line_errors
 from seqwalker_console.live_state import LINGER_S
@@ -26,7 +25,6 @@ from seqwalker_ros import qos
 from seqwalker_ros.step_order import CLOSING
 
 BROWSERS = 5
-ERRAND = "Go to the desk, then find the bathtub."
 CLICK_SOON = """(id) => {
     setTimeout(() => { window.clickedMs = Date.now(); document.getElementById(id).click(); }, 300);
 }"""
@@ -110,23 +108,18 @@ def _stop_once(graph: LiveGraph, page: Page, button: str) -> Stopping:
 
 
 @app.command()
-def browsers(folder: Path, rounds: int = 3) -> None:
-    """One errand in lockstep, with and without five browsers, by turns. FOLDER is house:0's map."""
+def browsers(mode: str = "velocity", rounds: int = 2) -> None:
+    """An errand in a known part of house:0, without and with five browsers, by turns."""
     runs: dict[int, list[dict[str, float]]] = {0: [], BROWSERS: []}
-    with launched({}, {}) as graph:
-        client = graph.client
-        reset = client.node.create_client(ResetSimulator, "bridge/reset")
-        reset.wait_for_service()
-        for count in [BROWSERS] + [0, BROWSERS] * rounds:  # The first loads the detector.
-            client.spin_until(reset.call_async(ResetSimulator.Request()).done, 60)
-            client.load_map(folder.resolve())
+    with launched({"mode": mode}, {}) as graph:
+        graph.follow(f"This is the dock. {ERRAND}")
+        for count in [0, BROWSERS] * rounds:
             with _pages(graph.address, count):
-                client.spin_until(lambda: False, LINGER_S + 1)
+                graph.client.spin_until(lambda: False, 2 if count else LINGER_S + 1)
                 before_s, began_s = graph.cpu_s(), time.monotonic()
                 graph.follow(ERRAND)
                 used_s, wall_s = graph.cpu_since(before_s), time.monotonic() - began_s
             runs[count].append({"clock": wall_s} | used_s)
-    del runs[BROWSERS][0]
     for count, taken in runs.items():
         print(f"{count} browsers, in seconds by the clock and of each node's processor time:")
         for name in taken[0]:

@@ -13,6 +13,7 @@ from rosgraph_msgs.msg import Clock
 
 from seqwalker.errors import one_line_errors
 from seqwalker_ros import qos
+from seqwalker_ros.throttle import AWAKE_S
 
 ERRAND = "Go to the desk, then go to the dock."
 
@@ -23,6 +24,7 @@ def main(idle_s: float = 20) -> None:
         print(f"ready in {graph.ready_s:.0f} s, and {sum(graph.cpu_s().values()):.0f} s of a core")
         graph.follow(f"This is the dock. {ERRAND}")
         _measure(graph, "on the errand", lambda: graph.follow(ERRAND))
+        time.sleep(AWAKE_S + 1)
         _measure(graph, "idle", lambda: time.sleep(idle_s))
         own_mb, files_mb = megabytes(one.pid for one in graph.nodes.values())
         sizes = ", ".join(
