@@ -47,6 +47,7 @@ def logits_along(
     for number, (action, phrase) in enumerate(expert_moves(simulator, episode)):
         if number % EVERY == 0:
             frame = simulator.observe()
+            assert phrase is not None and frame.true_labels is not None
             image = model.embed_image(frame.rgb).image
             pixels = np.bincount(frame.true_labels.ravel(), minlength=named.shape[1])
             in_view = pixels > LEAST_SHARE * pixels.sum()
