@@ -66,10 +66,18 @@ class MapEncoder(nn.Module):
             features = self.first(image.contiguous().permute(0, 3, 1, 2)).permute(0, 2, 3, 1)
             features = torch.cat([features, _paint(labels, palettes)], dim=3).permute(0, 3, 1, 2)
         else:
-            one_hot = nn.functional.one_hot(labels.long(), self._labels + 1).flatten(3)
-            features = self.first(torch.cat([image, one_hot], dim=3).permute(0, 3, 1, 2))
+            features = self.first(_with_one_hot(image, labels, self._labels).permute(0, 3, 1, 2))
         encoded: Tensor = self.rest(features)
         return encoded
+
+
+def _with_one_hot(image: Tensor, labels: Tensor, last_label: int) -> Tensor:
+    """Each crop's image, then each one's labels. `one_hot` and `cat` cost more than the network."""
+    crops = image.shape[3]
+    channels = image.new_zeros(*image.shape[:3], crops * (last_label + 2))
+    channels[..., :crops] = image
+    firsts = crops + torch.arange(crops, device=image.device) * (last_label + 1)
+    return channels.scatter_(3, labels + firsts, 1)
 
 
 def _paint(labels: Tensor, palettes: Tensor) -> Tensor:

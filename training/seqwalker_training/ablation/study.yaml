@@ -14,6 +14,7 @@ conditions:
   still: {agent: still}
 
   # The paper's agent at the shipped network's size: its own learns 25 times slower on a CPU.
+  # It learns as many frames as the waypoint policy did.
   paper:
     config: paper
     keep: [scene, robot, evaluation, map.labels, perception.language_model, policy.channels,
@@ -22,10 +23,10 @@ conditions:
     set:
       <<: *plain
       training.language_model: frozen
-      training.rounds: 4
+      training.rounds: 8
       training.teacher_rounds: 2
-      training.episodes_per_round: 150
-      training.learn_frames: 60000
+      training.episodes_per_round: 175
+      training.learn_frames: 65000
       training.learning_rate: 0.0015
       training.batch_frames: 200
 
