@@ -52,10 +52,10 @@ class Pose:
     def position(self) -> Position:
         return self.x, self.y, self.z
 
-    def is_about(self, other: "Pose") -> bool:
-        """Whether the two differ by no more than a standing robot's odometry may."""
-        is_near = math.dist(self.position, other.position) < JITTER_M
-        return is_near and abs(wrap(self.yaw_rad - other.yaw_rad)) < JITTER_RAD
+    def is_about(self, other: "Pose", gap_m: float = JITTER_M, gap_rad: float = JITTER_RAD) -> bool:
+        """Whether the two differ by less than so much: by default, a standing robot's jitter."""
+        is_near = math.dist(self.position, other.position) < gap_m
+        return is_near and abs(wrap(self.yaw_rad - other.yaw_rad)) < gap_rad
 
     def advanced(self, distance_m: float) -> Self:
         return replace(

@@ -87,12 +87,23 @@ def test_unanswered_searches_leave_stop_a_connection(bench, page):
     assert len(given_up) == 7
 
 
+def test_a_pose_that_no_longer_comes_is_drawn_as_unsure(bench, page):
+    expect(page["#map .robot:not(.unsure)"]).to_be_visible()
+    bench.processes["mapping"].send_signal(signal.SIGSTOP)
+    try:
+        expect(page["#map .robot.unsure"]).to_be_visible()
+    finally:
+        bench.processes["mapping"].send_signal(signal.SIGCONT)
+    expect(page["#map .robot:not(.unsure)"]).to_be_visible()
+
+
 def test_a_dead_planner_is_named_until_it_is_back(bench, page):
     address = address_of(bench.client)
-    bench.client.send("Wait 10 minutes.")
-    page.shows("#state", "Running")
+    assert fetch(address, "POST", "/api/goal", {"x": 5, "y": 2}).status == 200
+    expect(page["#map .goal"]).to_be_visible()
     bench.processes["planner"].kill()
     page.shows("#banner", "The planner node has stopped")
+    expect(page["#map .goal, #map .plan"]).to_have_count(0)
     assert fetch(address, "GET", "/api/status").content["state"] == "unavailable"
     bench.processes.start("planner")
     page.shows("#now", "Node failed")

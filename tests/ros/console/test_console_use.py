@@ -172,8 +172,11 @@ def test_the_map_by_keyboard_alone(client, address, visit):
     page.open_tab("Places")
     page.press("Rename dock")
     page.raw.keyboard.type("porch\n")
-    page.confirm("Forget porch")
-    eventually(client, lambda: not latest(client, msg.PlaceNames, "place_names").names)
+    page.press("Forget porch")
+    assert fetch(address, "POST", "/api/places", {"name": "nook", "x": 1, "y": 0}).status == 200
+    page.shows("#taught", "nook")  # The list is drawn anew between the two presses.
+    page.press("Sure? Forget porch")
+    eventually(client, lambda: latest(client, msg.PlaceNames, "place_names").names == ["nook"])
 
 
 def test_a_routine_is_made_edited_and_deleted(client, address, visit):

@@ -13,7 +13,7 @@ from seqwalker_interfaces import msg
 
 from seqwalker.config.camera import CameraConfig
 from seqwalker.errors import InputError
-from seqwalker.geometry import Pose, wrap
+from seqwalker.geometry import Pose
 from seqwalker.sensors import images
 from seqwalker.sensors.codec import to_jpeg
 from seqwalker.sensors.frames import quarter_turns
@@ -73,7 +73,8 @@ class CameraView:
         view = self._labelled
         if view and time.monotonic() - self._labelled_s < LABELLED_S and self._is_recent(view):
             return {"jpeg": plain(view.jpeg), "boxes": plain(view.boxes)}
-        is_still = bool(view and pose and _is_near(pose, convert.pose_from_msg(view.pose)))
+        seen_from = view and convert.pose_from_msg(view.pose)
+        is_still = bool(seen_from and pose and pose.is_about(seen_from, STILL_M, STILL_RAD))
         if self._image and (key := (self._image_s, is_still)) != self._shown[0]:
             try:
                 jpeg = self.jpeg()
@@ -87,12 +88,6 @@ class CameraView:
     def _is_recent(self, view: msg.LabelledView) -> bool:
         """A slow computer maps a frame long after the camera took it."""
         return not self._image or stamp_ns(self._image) - stamp_ns(view) < 1e9 * BEHIND_S
-
-
-def _is_near(one: Pose, other: Pose) -> bool:
-    return (
-        math.dist(one.xy, other.xy) < STILL_M and abs(wrap(one.yaw_rad - other.yaw_rad)) < STILL_RAD
-    )
 
 
 def _has_same_shape(*jpegs: bytes) -> bool:

@@ -24,12 +24,17 @@ export async function request(method, path, body, signal) {
   return answer;
 }
 
-/** A `request` that gives up its last one. A browser has six connections, and a stop must find one free. */
+/**
+ * A `request` that gives up its last one: a browser has six connections, and a stop must find one free.
+ * It gives the answer, an `Error`, or null if a later call has taken its place.
+ */
 export function latestRequest(method, path) {
   let last;
-  return (body) => {
+  return async (body) => {
     last?.abort();
-    return request(method, path, body, (last = new AbortController()).signal);
+    const { signal } = (last = new AbortController());
+    const answer = await request(method, path, body, signal).catch((error) => error);
+    return signal.aborted ? null : answer;
   };
 }
 

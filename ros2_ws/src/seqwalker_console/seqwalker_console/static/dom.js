@@ -29,7 +29,7 @@ const drawn = new WeakMap();
 
 /**
  * Replace a container's children, unless they would look the same. So an update disturbs no click.
- * An element with a `data-key` keeps the focus, and what was typed in it.
+ * An element with a `data-key` keeps the focus, what was typed in it, and a first press of two.
  */
 export function render(container, ...children) {
   const fresh = shown(children);
@@ -37,10 +37,12 @@ export function render(container, ...children) {
   if (drawn.get(container) === look) return;
   drawn.set(container, look);
   const focused = container.contains(document.activeElement) ? document.activeElement : null;
+  const isArmed = focused?.matches(".armed");
   container.replaceChildren(...fresh);
   const heir = focused?.dataset.key && container.querySelector(`[data-key="${CSS.escape(focused.dataset.key)}"]`);
   if (heir && heir.matches("input")) heir.value = focused.value;
   if (heir) heir.focus({ preventScroll: true });
+  if (heir && isArmed) heir.click();
 }
 
 /** A small button in a list's row. `about` tells a screen reader which row. */

@@ -6,15 +6,14 @@ import { state, update, watch } from "./live.js";
 import { viewport } from "./map.js";
 
 const lookUp = latestRequest("POST", "find");
-let latest = 0;
 
 async function find(text) {
-  const turn = ++latest;
   update({ found: { text, places: [], message: "looking through the map…" } });
-  const found = await lookUp({ text }).catch(({ message }) => ({ places: [], message }));
-  if (turn !== latest) return;
-  update({ found: { text, ...found } });
-  if (found.places.length) viewport.reveal(found.places[0].position);
+  const answer = await lookUp({ text });
+  if (!answer) return;
+  const { places = [], message } = answer;
+  update({ found: { text, places, message } });
+  if (places.length) viewport.reveal(places[0].position);
 }
 
 byId("find").onsubmit = (event) => {

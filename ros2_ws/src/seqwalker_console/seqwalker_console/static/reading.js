@@ -10,7 +10,7 @@ export class Reading {
   /** The robot's answer for the very text in the box, or null. */
   answer = null;
   #timer;
-  #asked = null;
+  #isAsking = false;
   #ask = latestRequest("POST", "readings");
 
   constructor(box, output, onchange) {
@@ -29,16 +29,16 @@ export class Reading {
     this.#show(null);
     if (!this.box.value.trim()) return render(this.output);
     this.output.ariaBusy = true;
-    this.#timer = setTimeout(() => (this.#asked ? this.renew() : this.read()), PAUSE_MS); // A language model may be slow.
+    this.#timer = setTimeout(() => (this.#isAsking ? this.renew() : this.read()), PAUSE_MS); // A language model may be slow.
   }
 
   async read() {
     const instruction = this.box.value;
     clearTimeout(this.#timer);
-    const asked = (this.#asked = this.#ask({ instruction }).catch((error) => error));
-    const answer = await asked;
-    if (asked !== this.#asked) return;
-    this.#asked = null;
+    this.#isAsking = true;
+    const answer = await this.#ask({ instruction });
+    if (!answer) return;
+    this.#isAsking = false;
     if (instruction !== this.box.value) return;
     const isRefused = answer instanceof Error;
     render(this.output, isRefused ? el("p.problem", {}, sentence(answer.message)) : lines(answer));
