@@ -34,7 +34,7 @@ class Timed(NamedTuple):
 
 
 def main(steps: int = 100, overrides: Overrides = None) -> None:
-    """Means of CPU time from an empty map, with the reading of the instruction and its texts."""
+    """Means by the clock, from an empty map, with the reading of the instruction and its texts."""
     config = load_config(overrides=overrides or ())
     model = load_image_text_model(config)
     plain_passes = plain_step_in_passes(config, model)
@@ -63,15 +63,15 @@ def instruction(phrases: int) -> str:
 
 def timed_steps(agent: Agent, phrases: int, model: ImageTextModel) -> Iterator[Timed]:
     simulator = open_simulator(SCENE, agent.config)
-    frame, began_s = simulator.observe(), time.process_time()
+    frame, began_s = simulator.observe(), time.perf_counter()
     agent.begin(instruction(phrases))
     while not (decision := agent.step(frame)).outcome:
-        stepped_s = time.process_time()
+        stepped_s = time.perf_counter()
         if phrases == FEW:
             model.embed_image(frame.rgb)
-        yield Timed(stepped_s - began_s, time.process_time() - stepped_s, decision.phrase)
+        yield Timed(stepped_s - began_s, time.perf_counter() - stepped_s, decision.phrase)
         simulator.move(decision.motion)
-        frame, began_s = simulator.observe(), time.process_time()
+        frame, began_s = simulator.observe(), time.perf_counter()
 
 
 def plain_step_in_passes(config: Config, model: ImageTextModel) -> float:
