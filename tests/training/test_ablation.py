@@ -81,7 +81,7 @@ def test_a_condition_keeps_what_it_names_and_outweighs_the_commands_settings():
     settings = ["robot.radius_m=0.2", "planner.seed=3", "training.rounds=9"]
     config = PAPERS.conditions["paper"].applied("default", settings)
     assert (config.scene.simulator, config.robot.radius_m, config.planner.seed) == ("mesh", 0.2, 3)
-    assert (config.perception.selector, config.training.rounds) == ("entropy", 4)
+    assert (config.perception.selector, config.training.rounds) == ("entropy", 8)
 
 
 def test_a_piece_belongs_to_the_phrase_that_it_lies_within(episode):
