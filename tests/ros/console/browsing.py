@@ -83,6 +83,18 @@ class Page:
         position = dict(zip("xy", self.raw.evaluate(ON_SCREEN, list(point)), strict=True))
         (self["#map"].tap if by_touch else self["#map"].click)(position=position)
 
+    @contextmanager
+    def held_up(self, path):
+        """The request that the block makes there reaches the console only after the block."""
+        held, pattern = [], f"**/api/{path}"
+        self.raw.route(pattern, lambda route: held.append(route))
+        with self.raw.expect_response(pattern):
+            yield
+            while not held:
+                self.raw.wait_for_timeout(10)
+            held[0].continue_()
+        self.raw.unroute(pattern)
+
     def _note(self, url, address):
         if not url.startswith((address, "data:")):
             self.faults.append(f"a request to {url}")

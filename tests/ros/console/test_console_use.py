@@ -157,12 +157,14 @@ def test_the_map_by_keyboard_alone(client, address, visit):
     expect(page.button("Stop")).to_be_focused()
     keys("Tab", "Tab", "Tab", "Shift+ArrowUp", "Enter", "Tab", "Tab", "Tab", "Enter")
     page.shows("#map", "dock")
+    expect(page["#pick"]).to_be_hidden()  # The map can show a change before its answer comes.
     labels = latest(client, msg.MapLabels, "map_labels")
     dock = labels.places[0].position
     assert labels.dock == "dock" and abs(dock.x) < 0.2 and 0.5 < dock.y < 1.5
     keys("Enter", "Tab", "Enter")
     eventually(client, lambda: math.dist(robot_pose(client).xy, (dock.x, dock.y)) < 0.3)
     last_job(client, Status.SUCCEEDED)
+    expect(page["#pick"]).to_be_hidden()
 
     keys("Enter", "Tab", "Tab", "Tab", "Tab", "Enter", "Enter")
     eventually(client, lambda: poses)
@@ -177,6 +179,40 @@ def test_the_map_by_keyboard_alone(client, address, visit):
     page.shows("#taught", "nook")  # The list is drawn anew between the two presses.
     page.press("Sure? Forget porch")
     eventually(client, lambda: latest(client, msg.PlaceNames, "place_names").names == ["nook"])
+
+
+def test_a_late_answer_leaves_alone_what_was_begun_since(client, address, visit):
+    followed(client, "Turn left 360 degrees.")
+    assert fetch(address, "POST", "/api/places", {"name": "nook", "x": 1, "y": 0}).status == 200
+    page = visit(address)
+    expect(page["#map .walls"]).to_be_visible()
+
+    page.pick((-2, 1))
+    with page.held_up("dock"):
+        page.press("Set the dock")
+        page.pick((2, -1))
+    page.shows("#toast", "The dock is set")
+    page.press("Name it")
+    page.press("Close")
+
+    page.open_tab("Places")
+    page.press("Rename dock")
+    with page.held_up("places"):
+        page.raw.keyboard.type("porch\n")
+        page.press("Rename nook")
+    page.shows("#taught", "porch")
+    expect(page.raw.get_by_label("New name")).to_have_value("nook")
+
+    page.open_tab("Routines")
+    page["[name=what]"].fill("Turn left.")
+    with page.held_up("routines"):
+        page.press("Save routine")
+        page["[name=what]"].fill("Turn right.")
+    expect(page.button("Save routine")).to_be_enabled()
+    expect(page["[name=what]"]).to_have_value("Turn right.")
+    (routine,) = client.agenda().routines
+    page.confirm(f"Delete routine {routine.number}")
+    eventually(client, lambda: not client.agenda().routines)
 
 
 def test_a_routine_is_made_edited_and_deleted(client, address, visit):

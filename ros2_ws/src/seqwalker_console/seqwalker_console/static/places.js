@@ -37,10 +37,11 @@ watch(["found", "tab"], ({ found, tab }) => {
 function renameForm(name) {
   const onsubmit = async (event) => {
     event.preventDefault();
-    if (await act("PATCH", "places", { name, new_name: event.target.elements.label.value })) update({ renaming: null });
+    const answer = await act("PATCH", "places", { name, new_name: event.target.elements.label.value });
+    if (answer && state.renaming === name) update({ renaming: null });
   };
   return el("form.buttons", { onsubmit },
-    el("input", { name: "label", value: name, "aria-label": "New name", "data-key": "new name", maxlength: 80, required: true }),
+    el("input", { name: "label", value: name, "aria-label": "New name", "data-key": `new name for ${name}`, maxlength: 80, required: true }),
     el("button.primary", {}, "Save"),
     el("button", { type: "button", onclick: () => update({ renaming: null }) }, "Cancel"));
 }

@@ -77,7 +77,7 @@ form.onsubmit = async (event) => {
   event.submitter.disabled = false;
   if (!answer) return;
   toast(answer.message);
-  edit(null);
+  if (what.value === body.instruction) edit(null);
 };
 showFields();
 

@@ -23,11 +23,13 @@ function close() {
   update({ draft: null });
 }
 
+/** By the time that the answer comes, the user may have begun something else. That stays open. */
 async function submit(path, body, done) {
+  const sent = state.draft;
   const answer = await act("POST", path, body);
   if (!answer) return;
   toast(done(answer));
-  close();
+  if (state.draft === sent) close();
 }
 
 const spot = ({ point: [x, y], yaw_deg } = state.draft) => ({ x, y, yaw_deg });
