@@ -36,10 +36,10 @@ def idle(start_graph, monkeypatch):
     node.destroy_node()
 
 
-def stream_of(node):
+def stream_of(node, profile=qos.LIVE):
     batches, publisher = [], node.create_publisher(Int32, "stream", qos.LIVE)
     throttle.subscribe_to_stream(
-        node, Int32, "stream", lambda batch: batches.append([one.data for one in batch]), qos.LIVE
+        node, Int32, "stream", lambda batch: batches.append([one.data for one in batch]), profile
     )
     return batches, lambda *numbers: [publisher.publish(Int32(data=n)) for n in numbers]
 
@@ -55,6 +55,19 @@ def test_a_stream_waits_at_no_cost_until_other_news_comes(idle):
     node.create_publisher(Int32, "news", qos.LATEST).publish(Int32(data=7))
     spin()
     assert [one.data for one in news] == [7] and batches == [[1], [2, 3, 4]]
+
+
+def test_a_batch_misses_nothing_of_a_stream_at_200_hz(idle):
+    node, spin = idle
+    (batches, send), waiting = stream_of(node, qos.FAST_SENSOR), round(200 * throttle.BATCH_S)
+    send(0)
+    spin()
+    for number in range(1, waiting + 1):
+        send(number)
+        time.sleep(1 / 200)
+    node.throttle.wake()
+    spin()
+    assert batches == [[0], [*range(1, waiting + 1)]]
 
 
 def test_a_woken_node_holds_nothing_back(idle, monkeypatch):
