@@ -19,7 +19,7 @@ INTRODUCTION = """\
 changes one value. In ROS, each setting is a parameter under its dotted name.
 
 ```
-seqwalker run "Find the sofa." --config mine.yaml --set camera.pitch_deg=20
+seqwalker run "Find the desk." --config mine.yaml --set camera.pitch_deg=20
 ```
 
 ```yaml

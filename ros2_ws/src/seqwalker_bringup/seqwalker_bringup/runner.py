@@ -26,7 +26,7 @@ from seqwalker_ros.network import confine_traffic
 
 READY = """SeqWalker is ready. {}, type:
     source scripts/env.sh
-    seqwalker send "Find the sofa."{}"""
+    seqwalker send "Find the desk."{}"""
 ADDRESS_S = 2.0
 """The console loads no model, so it is up long before the others."""
 
