@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from seqwalker.geometry import Array
+from seqwalker.geometry import Array, Pose
 from seqwalker.localization.registration import on_surface
 from seqwalker.localization.surfels import RANGE_M, Surfels
 from seqwalker.localization.views import View
@@ -29,6 +29,9 @@ class Submap:
     @cached_property
     def surfels(self) -> Surfels:
         return Surfels.joined(one.placed for one in self.views)
+
+    def moved(self, by: Pose) -> "Submap":
+        return Submap([one.at(by.compose(one.pose)) for one in self.views])
 
     def sees_past(self, points: Array) -> Array:
         """Which of N x 3 points lie where some view shows empty space."""

@@ -15,6 +15,8 @@ LEAST_REACH_M, DRIFT, MOST_REACH_M = 0.12, 0.03, 0.9
 """The pose is taken to stray by up to `DRIFT` for each metre away from some keyframes."""
 LEAST_SURFELS, LEAST_SHARE = 100, 0.5
 ASKING = 3
+STRAY_CONFLICTS = 8
+"""So many surfels may conflict by noise alone."""
 
 
 def departs(found: Registration, pose: Pose) -> bool:
@@ -29,7 +31,7 @@ class LoopDetector:
     def __init__(self) -> None:
         self._asked: deque[Pose] = deque(maxlen=ASKING)
 
-    def detect(self, view: View, neighbours: Neighbours) -> Pose | None:
+    def detect(self, view: View, trail: Submap, neighbours: Neighbours) -> Pose | None:
         """The view's pose by some keyframes, which is its own if that fits. None if unsure."""
         known = neighbours.submap
         reach_m = min(LEAST_REACH_M + DRIFT * neighbours.apart_m, MOST_REACH_M)
@@ -46,12 +48,24 @@ class LoopDetector:
             return view.pose
         if agreement(Submap([view.at(found.pose)]), known).share < CONFIRMS:
             return None
-        self._asked.append(found.pose.compose(view.pose.inverse()))
+        correction = found.pose.compose(view.pose.inverse())
+        if not _is_borne_out(correction, Submap([view, *trail.views]), known):
+            return None
+        self._asked.append(correction)
         alike = [error_m(one.compose(view.pose), found.pose) < LOOP_M for one in self._asked]
         if sum(alike) < ASKING:
             return None
         self._asked.clear()
         return found.pose
+
+
+def _is_borne_out(correction: Pose, latest: Submap, known: Submap) -> bool:
+    """One view of a corner also fits the corner next door, where the latest views together do not.
+
+    Nor may they conflict more than they did, as they would if their own place was only unmapped.
+    """
+    before, after = (agreement(one, known) for one in (latest, latest.moved(correction)))
+    return after.share >= CONFIRMS and after.conflicting <= before.conflicting + STRAY_CONFLICTS
 
 
 def _is_good(found: Registration, view: View) -> bool:

@@ -69,13 +69,13 @@ class FloorIndex:
 
     def check(self, seen: Submap, guess: Pose) -> Candidate:
         """Judge a pose by the keyframes that were made nearest to each of the views."""
-        views = (one.at(guess.compose(one.pose)) for one in seen.views)
+        views = seen.moved(guess).views
         rows = {
             n for one in views for n in self._stored.nearest(one, TURN_M, NEIGHBOURS_M, NEIGHBOURS)
         }
         known = Submap(self._stored.views(sorted(rows, reverse=True)))
         found = register(seen.surfels, known.surfels, guess, REACH_M / 4)
-        placed = Submap([one.at(found.pose.compose(one.pose)) for one in seen.views])
+        placed = seen.moved(found.pose)
         shapes = agreement(placed, known)
         colours = likeness(placed, known) if shapes.share > 0.5 else None
         return Candidate(found.pose, shapes, colours, found.fixed)

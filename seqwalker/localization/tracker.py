@@ -155,7 +155,7 @@ class Tracker:
         return found.pose if found.fixed == 3 and found.share > least else None
 
     def _look_for_loop(self, view: View, neighbours: Neighbours) -> None:
-        if not (pose := self._loops.detect(view, neighbours)):
+        if not (pose := self._loops.detect(view, self._trail, neighbours)):
             return
         if pose != view.pose:
             pose, poses = self._graph.close(self.pose, pose, neighbours.nearest)
@@ -188,7 +188,7 @@ class Tracker:
     def _shift(self, pose: Pose) -> None:
         """Put the estimate at another pose, and the trail with it."""
         shift, self._filter.pose = pose.compose(self._filter.pose.inverse()), pose
-        self._trail = Submap([one.at(shift.compose(one.pose)) for one in self._trail.views])
+        self._trail = self._trail.moved(shift)
 
 
 def _contradicts(evidence: Agreement) -> bool:

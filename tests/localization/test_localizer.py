@@ -23,6 +23,15 @@ RING = {
     "Sofa": ((-2, -4, 0), (-1.2, -3.7, 1.2)),
 }
 RING_START = Pose(-4.2, -3.2, 0)
+NEXT_DOOR = {
+    "floor": ((0, -4, -0.1), (5, 4, 0)),
+    "west": ((-0.1, -4, 0), (0, 4, 2.5)),
+    "east": ((5, -4, 0), (5.1, 4, 2.5)),
+    "north": ((0, 4, 0), (5, 4.1, 2.5)),
+    "south": ((0, -4.1, 0), (5, -4, 2.5)),
+    "partition": ((0.9, -1, 0), (1, 4, 2.5)),
+}
+"""A passage and a room, side by side, whose north-west corners are alike."""
 
 
 @pytest.fixture(scope="module")
@@ -99,6 +108,16 @@ def test_coming_round_again_moves_the_keyframes_and_all_that_hangs_on_them(tmp_p
     assert walk.map.names["dock"][:2] == pytest.approx(RING_START.xy, abs=0.02)
     west_side = [one.pose.x for one in walk.map.keyframes if one.pose.x < -3.5 and one.pose.y < -1]
     assert min(west_side) > -4.45
+
+
+def test_a_like_corner_next_door_closes_no_loop(tmp_path):
+    walk = Walk(boxes_scene(tmp_path, NEXT_DOOR), start=Pose(1.8, 2.8, 0))
+    walk.look_round()
+    for goal in 4 * [(4.2, -3.2), (0.7, -3.2)]:
+        walk.go_to(*goal)
+    walk.go_to(0.5, 2.8)
+    walk.do(Action.TURN_LEFT, 24)
+    assert walk.localizer.pose == walk.simulator.odometry and walk.is_placed
 
 
 def test_a_localisers_loop_closure_moves_what_was_mapped(tmp_path):
