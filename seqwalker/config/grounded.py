@@ -34,4 +34,4 @@ class GroundedConfig(Settings):
     waypoint_s: PositiveFloat = 60.0
     """A landmark that a route only passes is searched for this long, and then skipped."""
     task_limit_s: PositiveFloat = 1500.0
-    """The time limit for each task: enough to search a large house."""
+    """Each task's time limit: enough to search a large house. Exploring has three times this."""

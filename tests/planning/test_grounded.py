@@ -160,6 +160,13 @@ def test_exploring_tells_how_much_it_saw_and_what_it_could_not_enter(agent, room
 
 
 @pytest.mark.slow
+def test_a_large_house_is_explored_to_the_end_and_its_map_is_not_bent(agent):
+    simulator = MeshSimulator(load_scene("house:7"), CONFIG)
+    assert safely(drive(agent, simulator, "Explore.")).status is Status.SUCCEEDED
+    assert math.dist(agent.localizer.pose.xy, simulator.pose.xy) < 0.1
+
+
+@pytest.mark.slow
 def test_exploring_sees_all_the_floor_of_both_rooms(agent, room):
     assert safely(drive(agent, room(PARTITION | GAP), "Explore.")).status is Status.SUCCEEDED
     plan = FloorPlan.of(agent.mapper.map)

@@ -7,6 +7,7 @@ import cv2
 import numpy as np
 
 from seqwalker.actions import Status
+from seqwalker.config import Config
 from seqwalker.language.tasks import Task, Verb
 from seqwalker.mapping.scene_map import FREE
 from seqwalker.navigation.costmap import Costmap
@@ -18,12 +19,17 @@ from seqwalker.planning.skills.skill import Finding, Skill, SkillContext, TaskEr
 LEAST_M2 = 0.5
 """Less room to drive in than this is a corner behind the furniture."""
 MOST_NAMED = 5
+SEARCHES = 3
+"""Exploring sees everything from near, so it may take as long as this many searches."""
 
 
 class Explore(Skill):
     """The skill that visits frontiers until the whole floor is mapped."""
 
     verbs = (Verb.EXPLORE,)
+
+    def __init__(self, config: Config) -> None:
+        self.config, self.time_limit_s = config, SEARCHES * config.grounded.task_limit_s
 
     def run(self, task: Task, context: SkillContext) -> Goals[None]:
         explorer = FrontierExplorer(context.navigator, self.config.grounded, thorough=True)
