@@ -74,7 +74,8 @@ def test_it_finds_itself_at_launch_when_carried_and_by_a_stated_pose(launch):
         says(bench, "tracking")
         assert error_m(bench) < 0.1 and bench.statuses[-1].pose_confidence > 0.8
 
-        assert call(bench.client, srv.ResetSimulator, "bridge/reset", start="-2.5,1,200").success
+        # It may have ended its look at a bare wall, which it could not tell from another.
+        assert call(bench.client, srv.ResetSimulator, "bridge/reset", start="-2.5,1,340").success
         says(bench, "searching")
         followed(bench.client, "Go home.")
         assert math.dist(bench.poses[-1].xy, DOCK.xy) < 0.15
