@@ -28,7 +28,7 @@ class GroundedConfig(Settings):
     look_every_deg: PositiveFloat = 40.0
     """Views that differ by less than this and `look_every_m` are not worth another vision pass."""
     patience_steps: PositiveInt = 340
-    """Over this many steps of a search, the score needed falls from `lookup.sure` to `trusted`."""
+    """Over this many steps, the score that a search needs falls from `lookup.sure` to its least."""
     inspection_s: NonNegative = 250.0
     """With the floor searched, the robot spends this long on surfaces that it has not yet faced."""
     waypoint_s: PositiveFloat = 60.0
