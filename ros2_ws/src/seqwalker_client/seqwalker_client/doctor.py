@@ -79,7 +79,7 @@ def examine(client: Client) -> list[Finding]:
     topics = {} if is_lockstep() else _sensor_topics(node)
     meters = {sensor: StreamMeter(node, *topic) for sensor, topic in topics.items()}
     client.spin_until(lambda: False, LISTEN_S)
-    nodes = [node_finding(name, statuses) for name in names()]
+    nodes = [node_finding(name, statuses.get(name)) for name in names()]
     if is_lockstep():
         return nodes
     limit_s = _hold_after_s(client)
@@ -117,8 +117,8 @@ def _hold_after_s(client: Client) -> float:
     return float(stated_s or BaseConfig().hold_after_s)
 
 
-def node_finding(name: str, statuses: dict[str, DiagnosticStatus]) -> Finding:
-    if not (status := statuses.get(name)):
+def node_finding(name: str, status: DiagnosticStatus | None) -> Finding:
+    if not status:
         return Finding(name, "it is silent: it may still be loading its models")
     return Finding(name, "" if status.level == DiagnosticStatus.OK else status.message)
 

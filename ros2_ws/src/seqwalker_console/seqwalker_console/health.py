@@ -28,8 +28,8 @@ class HealthBoard:
         self._node = node
         self._healths: dict[str, msg.Health] = {}
         self._pulses = {name: HeartbeatMonitor(node, name) for name in doctor.STAGES}
-        self._statuses: dict[str, DiagnosticStatus] = {}
-        self._heard_s: dict[str, float] = {}
+        self._diagnoses: dict[str, tuple[DiagnosticStatus, float]] = {}
+        """Each node's latest, and when it came."""
         self._check: asyncio.Task[list[dict[str, Any]]] | None = None
         node.create_subscription(msg.Health, "health", self._on_health, qos.RECENT)
         node.create_subscription(DiagnosticArray, "/diagnostics", self._on_diagnostics, qos.LIVE)
@@ -48,15 +48,15 @@ class HealthBoard:
     def _findings(self) -> Iterator[dict[str, str]]:
         for name, pulse in self._pulses.items():
             subject, health = self._full_name(name), self._healths.get(name)
+            status, heard_s = self._diagnoses.get(subject, (None, math.inf))
             if pulse.is_lost():
-                self._statuses.pop(subject, None)
-                self._heard_s.pop(subject, None)
+                self._diagnoses.pop(subject, None)
                 state, problem = "stopped" if health else "starting", doctor.NOT_RUNNING
-            elif time.monotonic() - self._heard_s.get(subject, math.inf) > HUNG_S:
+            elif time.monotonic() - heard_s > HUNG_S:
                 state, problem = "wrong", HUNG
             else:
-                problem = doctor.node_finding(subject, self._statuses).problem
-                is_starting = subject not in self._statuses or not health or _is_starting(health)
+                problem = doctor.node_finding(subject, status).problem
+                is_starting = not status or not health or _is_starting(health)
                 state = "ok" if not problem else "starting" if is_starting else "wrong"
             yield {"name": name, "state": state, "problem": problem}
 
@@ -69,7 +69,7 @@ class HealthBoard:
         own = set(map(self._full_name, self._pulses))
         for one in array.status:
             if one.name in own:
-                self._statuses[one.name], self._heard_s[one.name] = one, time.monotonic()
+                self._diagnoses[one.name] = one, time.monotonic()
 
     def _full_name(self, name: str) -> str:
         return f"{self._node.get_namespace()}/{name}"
