@@ -48,13 +48,19 @@ def rename(
 
 
 def forget(
-    name: Name, map_folder: Saved, config_name: ConfigName = "default", overrides: Overrides = None
+    name: Name,
+    map_folder: Saved,
+    corrections: Annotated[
+        bool, typer.Option("--corrections", help="Forget where the thing NAME was said not to be.")
+    ] = False,
+    config_name: ConfigName = "default",
+    overrides: Overrides = None,
 ) -> None:
     """Take a place's name out of a map, or the corrections about a thing."""
-    from seqwalker.mapping.names import forget_place
+    from seqwalker.mapping.names import forget_corrections, forget_place
 
     with editing(user_path(map_folder), load_config(config_name, overrides or ())) as home:
-        forget_place(home, read_text(name))
+        (forget_corrections if corrections else forget_place)(home, read_text(name))
 
 
 @contextmanager

@@ -7,11 +7,11 @@ import numpy as np
 from seqwalker.config import Config
 from seqwalker.errors import InputError
 from seqwalker.geometry import SAME_FLOOR_M, Pose, Position
-from seqwalker.language.nouns import formal
 from seqwalker.language.reader import cut_phrases, read_tasks
 from seqwalker.language.tasks import Landmark, Verb
 from seqwalker.mapping.finder import PlaceFinder
 from seqwalker.mapping.floor_plan import FloorPlan
+from seqwalker.mapping.lookup import landmark_of
 from seqwalker.mapping.mapper import DENIAL_M
 from seqwalker.mapping.scene_map import HomeMap
 from seqwalker.mapping.snapshot import Place
@@ -67,16 +67,22 @@ def rename_place(home: HomeMap, name: str, new_name: str) -> None:
 
 
 def forget_place(home: HomeMap, name: str) -> None:
-    """A thing's name forgets where users have said that it is not, unless a place has that name."""
-    thing = formal(given := _as_given(name)) if name.casefold() not in home.names else ""
-    if thing and given not in home.names and any(thing in floor.denials for floor in home.floors):
-        for floor in home.floors:
-            floor.denials.pop(thing, None)
-        return
     name = _known(home, name)
     for floor in home.floors:
         floor.names.pop(name, None)
         floor.headings.pop(name, None)
+
+
+def forget_corrections(home: HomeMap, text: str) -> None:
+    """Take back all that users have said of where a thing is not. It is named as it was denied."""
+    denied = sorted({thing for floor in home.floors for thing in floor.denials})
+    thing = text if text in denied else placed(landmark_of(text, ())).text
+    if thing not in denied:
+        raise InputError(
+            f"no correction is about {thing!r}; the map has: {', '.join(denied) or 'none'}"
+        )
+    for floor in home.floors:
+        floor.denials.pop(thing, None)
 
 
 def _require_near(at: Position) -> None:

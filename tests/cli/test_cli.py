@@ -204,8 +204,14 @@ def test_doctor_finds_this_install_whole():
 def test_names_are_listed_renamed_and_forgotten(tmp_path):
     home = HomeMap.empty(0.1)
     home.here.names = {"dock": (1, 2, 0), "cot": (3, 4, 0)}
+    home.here.denials = {"sofa": [(5, 6, 0)]}
     save_map(home, tmp_path, load_config(), "house:0", "map")
-    for command in ("rename", "the dock", "Charging Corner"), ("forget", "cot"), ("names",):
+    for command in (
+        ("rename", "the dock", "Charging Corner"),
+        ("forget", "cot"),
+        ("forget", "the sofa", "--corrections"),
+        ("names",),
+    ):
         result = seqwalker("map", *command, "--map", tmp_path)
         assert result.returncode == 0, result.stderr
     assert result.stdout == "x=1.00 y=2.00 z=0.00 charging corner\n"

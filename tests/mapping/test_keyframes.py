@@ -14,7 +14,7 @@ from seqwalker.mapping import keyframes
 from seqwalker.mapping.keyframe_file import keyframe_arrays, keyframes_from
 from seqwalker.mapping.map_file import FILE_NAME, load_map, save_map
 from seqwalker.mapping.mapper import Mapper
-from seqwalker.mapping.names import forget_place
+from seqwalker.mapping.names import forget_corrections, forget_place
 from seqwalker.mapping.reposing import reposed
 from seqwalker.mapping.scene_map import FREE, OCCUPIED, UNKNOWN
 from seqwalker.mapping.sightings import SightingLog
@@ -139,9 +139,21 @@ def test_each_place_is_offered_from_two_views_and_the_best_place_first(mapper, f
     assert not log.promising_views(scores, -1) and len(log.promising_views(scores, -np.inf)) == 3
 
 
-def test_a_correction_is_forgotten_by_the_things_name(mapper):
+@pytest.mark.parametrize("typed", ["refrigerator", "The fridge", "the kitchen fridge"])
+def test_corrections_are_forgotten_by_the_things_name_and_a_place_of_that_name_stays(mapper, typed):
     mapper.map.denials |= {"refrigerator": [(2.0, 0.0, 0.5)], "bed": [(1.0, 0.0, 0.5)]}
-    forget_place(mapper.home, "The fridge")
+    mapper.map.names |= {"fridge": (0.0, 0.0, 0.0), "refrigerator": (0.0, 1.0, 0.0)}
+    forget_corrections(mapper.home, typed)
+    assert list(mapper.map.denials) == ["bed"] and len(mapper.map.names) == 2
+    with pytest.raises(InputError, match="no correction is about 'refrigerator'; the map has: bed"):
+        forget_corrections(mapper.home, typed)
+
+
+def test_forgetting_a_place_twice_takes_no_correction_back(mapper):
+    mapper.map.denials["bed"], mapper.map.names["bed"] = [(1.0, 0.0, 0.5)], (0.0, 0.0, 0.0)
+    forget_place(mapper.home, "bed")
+    with pytest.raises(InputError, match="no place is called 'bed'"):
+        forget_place(mapper.home, "bed")
     assert list(mapper.map.denials) == ["bed"]
 
 

@@ -34,10 +34,10 @@ def test_a_thing_is_boxed_found_with_its_photo_and_marked_as_wrong(start_graph, 
         page.shows("#taught", "Wrongly taken for: sofa")
         assert all(math.dist(one.position, found.position) > 1 for one in client.find("the sofa"))
 
-        # That button would forget a place of the same name.
         place = {"name": "sofa", "x": 0, "y": 0}
         assert fetch(address_of(client), "POST", "/api/places", place).status == 200
+        expect(page.button("Forget sofa")).to_be_visible()
+        page.press("Take back sofa")
         expect(page.button("Take back sofa")).to_have_count(0)
         page.confirm("Forget sofa")
-        page.press("Take back sofa")
         assert client.spin_until(lambda: client.find("the sofa")[:1] == [found], 30)

@@ -173,7 +173,7 @@ def test_what_is_recognised_is_published_and_a_user_can_deny_it(client):
     assert client.spin_until(lambda: not sofas(), 30)
     assert {one.name for one in labels[-1].corrections} == {"sofa"}
     assert all(math.dist(one.position, found.position) > 1 for one in client.find("the sofa"))
-    assert call(client, srv.ForgetPlace, "forget_place", name="sofa").success
+    assert call(client, srv.ForgetCorrections, "forget_corrections", text="sofa").success
     assert client.spin_until(sofas, 30)
     for subscription in heard:
         client.node.destroy_subscription(subscription)

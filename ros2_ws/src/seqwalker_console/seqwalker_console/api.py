@@ -61,6 +61,7 @@ class Api:
             f"DELETE routines/{NUMBER}": partial(self._trigger, "delete_routine"),
             "POST find": self._find,
             "POST corrections": self._deny,
+            "DELETE corrections": partial(order, "forget_corrections", bodies.Search),
             "POST goal": self._go,
             "POST pose": self._set_pose,
             "POST dock": self._set_dock,

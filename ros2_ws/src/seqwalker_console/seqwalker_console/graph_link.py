@@ -31,6 +31,7 @@ SERVICES: dict[str, Any] = {
     "rename_place": srv.RenamePlace,
     "forget_place": srv.ForgetPlace,
     "deny_place": srv.DenyPlace,
+    "forget_corrections": srv.ForgetCorrections,
     "add_zone": srv.AddZone,
     "remove_zone": srv.RemoveZone,
 }

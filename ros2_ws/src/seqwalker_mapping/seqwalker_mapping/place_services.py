@@ -8,7 +8,13 @@ from seqwalker_interfaces import srv
 
 from seqwalker.errors import InputError
 from seqwalker.mapping.lookup import landmark_of
-from seqwalker.mapping.names import deny_place, forget_place, name_place, rename_place
+from seqwalker.mapping.names import (
+    deny_place,
+    forget_corrections,
+    forget_place,
+    name_place,
+    rename_place,
+)
 from seqwalker.mapping.scene_map import HomeMap
 from seqwalker.sensors.transforms import numbers
 from seqwalker_mapping.perception_client import PerceptionClient
@@ -17,7 +23,7 @@ from seqwalker_ros.node import StageNode
 
 
 class PlaceServices:
-    """Serves `name_place`, `rename_place`, `forget_place` and `deny_place`."""
+    """Serves each change to the names and the corrections, and has the map saved after it."""
 
     def __init__(
         self,
@@ -33,6 +39,7 @@ class PlaceServices:
             (srv.RenamePlace, "rename_place", self._rename),
             (srv.ForgetPlace, "forget_place", self._forget),
             (srv.DenyPlace, "deny_place", self._deny),
+            (srv.ForgetCorrections, "forget_corrections", self._forget_corrections),
         ):
             serve = partial(self._serve, act)
             node.create_service(kind, name, serve, callback_group=perception.group)
@@ -63,3 +70,6 @@ class PlaceServices:
         landmark, at = landmark_of(request.text, self._home().names), request.position
         prompts = await self._perception.embed(landmark)
         return deny_place(self._home(), landmark, (at.x, at.y, at.z), prompts, self._node.config)
+
+    async def _forget_corrections(self, request: srv.ForgetCorrections.Request) -> None:
+        forget_corrections(self._home(), request.text)

@@ -64,10 +64,9 @@ const list = (title, rows, otherwise) =>
 
 watch(["labels", "zones", "renaming"], ({ labels, zones }) => {
   const zoneRow = (name) => el("li.row", {}, el("p.quoted", {}, name), carefulButton("Remove", name, () => act("DELETE", "zones", { name })));
-  // Forgetting a name forgets the place that has it, if any does, before its corrections.
   const correctionRow = (name) =>
     el("li.row", {}, el("p.quoted", {}, `Wrongly taken for: ${name}`),
-      !labels.places.some((place) => place.name === name) && rowButton("Take back", name, () => act("DELETE", "places", { name })));
+      rowButton("Take back", name, () => act("DELETE", "corrections", { text: name })));
   const chip = (name) => el("button.small", { "data-key": name, onclick: () => find((byId("sought").value = name)) }, name);
   const known = namesOf([...(labels?.rooms ?? []), ...(labels?.things ?? [])]).sort();
   render(
