@@ -1,13 +1,16 @@
-"""The package, installed as users install it, away from the checkout and from ROS."""
+"""The package as users install it: by make setup, and away from the checkout and from ROS."""
 
 import json
 import os
 import shutil
 import subprocess
 import sys
+from importlib.metadata import distribution
 from pathlib import Path
 
 import pytest
+from packaging.requirements import Requirement
+from packaging.utils import canonicalize_name
 
 ROOT = Path(__file__).parents[1]
 OF_THIS_VENV = ("PYTHONPATH", "LD_LIBRARY_PATH", "_ROS_WHEELS_BOOTSTRAP_COMPLETE", "VIRTUAL_ENV")
@@ -16,6 +19,25 @@ OF_THIS_VENV = ("PYTHONPATH", "LD_LIBRARY_PATH", "_ROS_WHEELS_BOOTSTRAP_COMPLETE
 def run(folder, *command):
     environment = {name: value for name, value in os.environ.items() if name not in OF_THIS_VENV}
     subprocess.run(command, cwd=folder, env=environment, check=True)
+
+
+def listed(name):
+    lines = (ROOT / "requirements" / name).read_text().splitlines()
+    return [Requirement(line) for line in lines if not line.startswith("#")]
+
+
+def test_all_that_builds_the_ros_packages_is_pinned_to_a_version_that_it_accepts():
+    """The build runs while pip installs the rest, so pip must find nothing of it to replace."""
+    pins = {canonicalize_name(one.name): [*one.specifier] for one in listed("constraints.txt")}
+    wanted, seen = listed("colcon.txt"), set()
+    for requirement in wanted:
+        name = canonicalize_name(requirement.name)
+        assert name in pins and pins[name][0].version in requirement.specifier, requirement
+        if name not in seen:
+            seen.add(name)
+            needs = map(Requirement, distribution(name).requires or ())
+            wanted += [one for one in needs if not one.marker or one.marker.evaluate({"extra": ""})]
+    assert "setuptools" in seen
 
 
 @pytest.fixture(scope="module")
