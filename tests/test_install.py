@@ -26,18 +26,25 @@ def listed(name):
     return [Requirement(line) for line in lines if not line.startswith("#")]
 
 
+def needs(name, extra):
+    every = map(Requirement, distribution(name).requires or ())
+    return [one for one in every if not one.marker or one.marker.evaluate({"extra": extra})]
+
+
 def test_all_that_builds_the_ros_packages_is_pinned_to_a_version_that_it_accepts():
     """The build runs while pip installs the rest, so pip must find nothing of it to replace."""
     pins = {canonicalize_name(one.name): [*one.specifier] for one in listed("constraints.txt")}
     wanted, seen = listed("colcon.txt"), set()
+    if (ROOT / ".venv/ros").read_text().strip() == "wheels":
+        wanted += listed("ros-wheels.txt")
     for requirement in wanted:
         name = canonicalize_name(requirement.name)
         assert name in pins and pins[name][0].version in requirement.specifier, requirement
-        if name not in seen:
-            seen.add(name)
-            needs = map(Requirement, distribution(name).requires or ())
-            wanted += [one for one in needs if not one.marker or one.marker.evaluate({"extra": ""})]
-    assert "setuptools" in seen
+        for extra in "", *requirement.extras:
+            if (name, extra) not in seen:
+                seen.add((name, extra))
+                wanted += needs(name, extra)
+    assert ("setuptools", "") in seen
 
 
 @pytest.fixture(scope="module")
