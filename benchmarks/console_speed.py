@@ -108,13 +108,16 @@ def _stop_once(graph: LiveGraph, page: Page, button: str) -> Stopping:
 
 
 @app.command()
-def browsers(mode: str = "velocity", rounds: int = 2) -> None:
-    """An errand in a known part of house:0, without and with five browsers, by turns."""
+def browsers(mode: str = "velocity", rounds: int = 2, draw: bool = True) -> None:
+    """An errand in a known part of house:0, without and with five browsers, by turns.
+
+    With --no-draw they only ask what a page asks, as if they drew on other machines.
+    """
     runs: dict[int, list[dict[str, float]]] = {0: [], BROWSERS: []}
     with launched({"mode": mode}, {}) as graph:
         graph.follow(f"This is the dock. {ERRAND}")
         for count in [0, BROWSERS] * rounds:
-            with _pages(graph.address, count):
+            with (_pages if draw else viewers)(graph.address, count):
                 graph.client.spin_until(lambda: False, 2 if count else LINGER_S + 1)
                 before_s, began_s = graph.cpu_s(), time.monotonic()
                 graph.follow(ERRAND)
@@ -136,8 +139,11 @@ def memory(minutes: int = 60) -> None:
                 graph.follow("Turn left 75 degrees, then take a photo.")
                 time.sleep(max(0.0, ends_s - time.monotonic()))
             if minute == 1 or minute % 10 == 0:
-                size_mb = graph.nodes["console"].memory_info().rss / 1e6
-                print(f"minute {minute}: {size_mb:.1f} MB", flush=True)
+                held = graph.nodes["console"].memory_full_info()
+                # The kernel may drop a file's pages, or swap, and so hide a leak from `rss`.
+                own_mb = (held.rss - held.shared + held.swap) / 1e6
+                sizes = f"{held.rss / 1e6:.1f} MB resident, {own_mb:.1f} allocated"
+                print(f"minute {minute}: {sizes}", flush=True)
 
 
 if __name__ == "__main__":
