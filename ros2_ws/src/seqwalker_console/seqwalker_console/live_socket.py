@@ -2,6 +2,7 @@
 
 import asyncio
 import json
+import math
 import time
 
 from aiohttp import WSMsgType, web
@@ -13,6 +14,10 @@ KEEP_ALIVE_S = 1.0
 SILENT_S = 10.0
 """A browser that takes longer to answer an update is dropped. Its page connects again."""
 MOST_BROWSERS = 32
+FULL_RATE_BROWSERS = 2
+"""More share the updates that so many would get, to spare the robot and its network."""
+MOST_REFRESHES = 4
+"""From one update to the next, however many share: a page must not take its link for lost."""
 ANSWER_BYTES = 64
 
 
@@ -44,7 +49,8 @@ class LiveSockets:
         sent: dict[str, str] = {}
         sent_s = 0.0
         while True:
-            await self._live.next_refresh()
+            for _ in range(min(math.ceil(self._count / FULL_RATE_BROWSERS), MOST_REFRESHES)):
+                await self._live.next_refresh()
             news = {part: text for part, text in self._live.texts.items() if sent.get(part) != text}
             if news or time.monotonic() - sent_s > KEEP_ALIVE_S:
                 sent, sent_s = sent | news, time.monotonic()
