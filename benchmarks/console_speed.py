@@ -7,7 +7,8 @@ import shutil
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
-from statistics import median
+from itertools import cycle, islice
+from statistics import mean, median
 from typing import NamedTuple
 
 import numpy as np
@@ -108,25 +109,31 @@ def _stop_once(graph: LiveGraph, page: Page, button: str) -> Stopping:
 
 
 @app.command()
-def browsers(mode: str = "velocity", rounds: int = 2, draw: bool = True) -> None:
+def browsers(mode: str = "velocity", errands: int = 4, draw: bool = True) -> None:
     """An errand in a known part of house:0, without and with five browsers, by turns.
 
+    Its work changes as the map does, so a second launch takes the turns the other way round.
     With --no-draw they only ask what a page asks, as if they drew on other machines.
     """
     runs: dict[int, list[dict[str, float]]] = {0: [], BROWSERS: []}
-    with launched({"mode": mode}, {}) as graph:
-        graph.follow(f"This is the dock. {ERRAND}")
-        for count in [0, BROWSERS] * rounds:
-            with (_pages if draw else viewers)(graph.address, count):
-                graph.client.spin_until(lambda: False, 2 if count else LINGER_S + 1)
-                before_s, began_s = graph.cpu_s(), time.monotonic()
-                graph.follow(ERRAND)
-                used_s, wall_s = graph.cpu_since(before_s), time.monotonic() - began_s
-            runs[count].append({"clock": wall_s} | used_s)
+    for turns in (0, BROWSERS), (BROWSERS, 0):
+        with launched({"mode": mode}, {}) as graph:
+            graph.follow(f"This is the dock. {ERRAND}")
+            for count in islice(cycle(turns), errands):
+                with (_pages if draw else viewers)(graph.address, count):
+                    graph.client.spin_until(lambda: False, 2 if count else LINGER_S + 1)
+                    runs[count].append(_errand_s(graph))
     for count, taken in runs.items():
         print(f"{count} browsers, in seconds by the clock and of each node's processor time:")
         for name in taken[0]:
-            print(f"  {name}: {', '.join(f'{one[name]:.2f}' for one in taken)}")
+            each_s = [one[name] for one in taken]
+            print(f"  {name}: mean {mean(each_s):.2f}, {min(each_s):.2f} to {max(each_s):.2f}")
+
+
+def _errand_s(graph: LiveGraph) -> dict[str, float]:
+    before_s, began_s = graph.cpu_s(), time.monotonic()
+    graph.follow(ERRAND)
+    return {"clock": time.monotonic() - began_s} | graph.cpu_since(before_s)
 
 
 @app.command()
