@@ -4,7 +4,10 @@ The robot is on simulated wheels with a 640 x 480 camera. It needs `source scrip
 """
 
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from statistics import median
+from threading import Event, Thread
 
 import typer
 from graph_speed import megabytes
@@ -36,12 +39,36 @@ def main(idle_s: float = 20) -> None:
 def _measure(graph: LiveGraph, name: str, meanwhile: Callable[[], None]) -> None:
     """By the simulated clock, which falls behind wherever rendering cannot keep up."""
     began_s, wall_s, before_s = _simulated_s(graph), time.monotonic(), graph.cpu_s()
-    meanwhile()
+    with _reference() as reference_s:
+        meanwhile()
     used_s, wall_s = graph.cpu_since(before_s), time.monotonic() - wall_s
     passed_s = _simulated_s(graph) - began_s
     shares = ", ".join(f"{node} {one_s / passed_s:.2f}" for node, one_s in used_s.items())
     print(f"{name}: {sum(used_s.values()) / passed_s:.2f} cores ({shares})")
-    print(f"  over {passed_s:.0f} simulated seconds, which took {wall_s:.0f}", flush=True)
+    print(f"  over {passed_s:.0f} simulated seconds, which took {wall_s:.0f}")
+    print(f"  the reference task took {1000 * median(reference_s):.2f} ms", flush=True)
+
+
+@contextmanager
+def _reference() -> Iterator[list[float]]:
+    """Times a fixed task twice a second, from cold caches as a callback runs.
+
+    A shared machine's speed changes by the minute, and this shows by how much.
+    """
+    done, taken_s, texts = Event(), list[float](), [str(n * 7919 % 10007) for n in range(10007)]
+
+    def repeat() -> None:
+        while not done.wait(0.5):
+            began_s = time.thread_time()
+            sorted({text: int(text) for text in texts}.values())
+            taken_s.append(time.thread_time() - began_s)
+
+    (thread := Thread(target=repeat)).start()
+    try:
+        yield taken_s
+    finally:
+        done.set()
+        thread.join()
 
 
 def _simulated_s(graph: LiveGraph) -> float:

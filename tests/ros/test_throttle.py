@@ -4,15 +4,17 @@ import time
 from itertools import chain, pairwise
 
 import pytest
-from rclpy.executors import SingleThreadedExecutor
+from nav_msgs.msg import Odometry
 from rclpy.time import Time
 from std_msgs.msg import Int32
 
+from seqwalker.config import Config
 from seqwalker.geometry import Pose
 from seqwalker_ros import convert, qos, throttle
+from seqwalker_ros.executor import LeanExecutor
 from seqwalker_ros.message_buffer import stamp_ns
 from seqwalker_ros.node import StageNode
-from seqwalker_ros.pose_source import thinned
+from seqwalker_ros.pose_source import STANDING_GAP_S, PoseSource
 
 NEVER_S = 1000.0
 
@@ -20,7 +22,7 @@ NEVER_S = 1000.0
 @pytest.fixture
 def idle(start_graph, monkeypatch):
     """A node whose next batch is far off, and a function that spins it and gives its load."""
-    node, executor = StageNode("idle"), SingleThreadedExecutor()
+    node, executor = StageNode("idle"), LeanExecutor()
     monkeypatch.setattr(throttle, "AWAKE_S", 0.0)
     node.throttle.start(node, NEVER_S)
     executor.add_node(node)
@@ -85,16 +87,53 @@ def test_a_woken_node_holds_nothing_back(idle, monkeypatch):
     assert [*chain(*batches)] == [1, 2, 3] and len(ticks) > 5
 
 
-@pytest.mark.parametrize("rate_hz", [10, 20, 100])
-def test_odometry_is_thinned_only_while_the_robot_stands(rate_hz):
-    def batch(speed_m_s):
-        times_s = [1 + n / rate_hz for n in range(rate_hz // 2)]
-        return [
-            convert.odometry_to_msg(Pose(speed_m_s * t, 0, 0), Time(seconds=t).to_msg(), "odom")
-            for t in times_s
-        ]
+def test_a_batch_brings_the_streams_before_the_timers(idle):
+    node, spin = idle
+    (batches, send), seen = stream_of(node), []
+    send(1)
+    spin()
+    node.create_timer(0.02, lambda: seen.append(batches[-1][-1]))
+    spin()
+    send(2, 3)
+    spin()
+    node.throttle.wake()
+    spin()
+    assert seen == [1, 3]
 
-    kept = thinned(standing := batch(0.0), 0.21)
-    assert len(kept) <= 4 and (kept[0], kept[-1]) == (standing[0], standing[-1])
-    assert max(stamp_ns(b) - stamp_ns(a) for a, b in pairwise(kept)) <= 0.21e9
-    assert thinned(moving := batch(0.1), 0.21) == moving
+
+def test_a_stirred_node_has_frequent_batches_for_a_while(idle, monkeypatch):
+    (node, spin), ticks = idle, []
+    node.create_timer(0.02, lambda: ticks.append(0))
+    monkeypatch.setattr(throttle, "AWAKE_S", 1.0)
+    spin(1.2)
+    ticks.clear()
+    node.throttle.stir()
+    spin(2)
+    assert 2 <= len(ticks) <= 5 and node.throttle.batch_s == NEVER_S
+    ticks.clear()
+    spin(0.7)
+    assert not ticks
+
+
+@pytest.mark.parametrize("rate_hz", [10, 20, 100])
+@pytest.mark.parametrize("speed_m_s", [0.0, 0.1])
+def test_odometry_is_thinned_only_while_the_robot_stands(idle, monkeypatch, rate_hz, speed_m_s):
+    (node, spin), heard_ns, stirs = idle, [], []
+    node.config, node.active = Config(), True
+    monkeypatch.setattr(node.throttle, "stir", lambda: stirs.append(0))
+    poses = PoseSource(node, lambda: heard_ns.append(stamp_ns(poses.given.newest)))
+    publisher = node.create_publisher(Odometry, "odom", qos.FAST_SENSOR)
+    sent_ns = [10**9 + n * 10**9 // rate_hz for n in range(rate_hz + 1)]
+    for at_ns in sent_ns:
+        pose, stamp = Pose(speed_m_s * at_ns / 1e9, 0, 0), Time(nanoseconds=at_ns).to_msg()
+        publisher.publish(convert.odometry_to_msg(pose, stamp, "odom"))
+        time.sleep(0.002)
+        if at_ns == sent_ns[0]:
+            spin()
+    node.throttle.wake()
+    spin()
+    if speed_m_s:
+        assert heard_ns == sent_ns and stirs
+    else:
+        assert len(heard_ns) <= 6 and heard_ns[-1] == sent_ns[-1] and not stirs
+        assert max(b - a for a, b in pairwise(heard_ns)) <= STANDING_GAP_S * 1e9

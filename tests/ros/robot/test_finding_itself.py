@@ -13,6 +13,8 @@ from scenes import FURNITURE, OTHER_FURNITURE, ROOM, write_glb
 from seqwalker.actions import Status
 from seqwalker.geometry import Pose
 from seqwalker_ros import convert, qos
+from seqwalker_ros.message_buffer import stamp_ns
+from seqwalker_ros.throttle import AWAKE_S
 
 from .bench import SMALL, Bench
 
@@ -113,6 +115,11 @@ def test_the_correction_is_on_tf_until_another_node_publishes_one(launch):
         assert bench.believed[-1].header.frame_id == "map"
         shift = sent.transform.translation
         assert (shift.x, shift.y) == pytest.approx(DOCK.to_local((2.2, 1.9)), abs=0.15)
+
+        bench.wait(AWAKE_S)
+        for _ in range(30):  # An idle node sends seldom, and each must last until the next.
+            bench.wait(0.1)
+            assert stamp_ns(heard[-1]) / 1e9 > bench.now_s
 
         other, theirs = (
             node.create_publisher(kind, "/tf", 100),

@@ -148,7 +148,10 @@ class BaseNode(StageNode):
                 return self.report(
                     active=True, problem="Nav2 has not come", state=msg.Status.STARTING
                 )
-            self._refusal = self._refusal if watchdog.holds(self._now_s) else ""
+            if watchdog.holds(self._now_s):
+                self.throttle.stir()  # So that a fault is told on time.
+            else:
+                self._refusal = ""
             return self.report(active=True)
         if fault.status is Status.EMERGENCY_STOP:
             return self.report(active=True, problem=fault.message, state=fault.status.value)

@@ -22,7 +22,7 @@ from seqwalker_ros.restart_state import RestartState
 
 WAITING = 64
 """So many messages may wait for the odometry of their time: two seconds of a fast camera's."""
-STANDING_S = 2.0
+STANDING_S = 5.0
 """An idle robot that stands still looks for obstacles this seldom."""
 
 

@@ -6,7 +6,6 @@ from importlib import import_module
 from typing import Any, Self
 
 from geometry_msgs.msg import TransformStamped
-from rclpy.duration import Duration
 from rclpy.time import Time
 
 from seqwalker.geometry import Pose
@@ -17,8 +16,11 @@ from seqwalker_ros.throttle import subscribe_to_stream
 
 LISTEN_S = 3.0
 """It sends only once nobody else has for this long."""
-AHEAD = Duration(seconds=1.0)
-"""As AMCL does, it dates a transform ahead, so that it holds until the next."""
+AHEAD_S = 1.0
+"""As AMCL does, it dates a transform ahead, so that it holds until the next.
+
+An idle node adds two batches: its odometry has waited one in the base, and it rests for another.
+"""
 
 
 class CorrectionBroadcaster:
@@ -44,7 +46,9 @@ class CorrectionBroadcaster:
         origin = convert.pose_to_msg(pose.compose(odometry.inverse()))
         sent = TransformStamped(child_frame_id=self._frame_id)
         sent.header.frame_id = map_frame(self._node)
-        sent.header.stamp = (Time(nanoseconds=at_ns) + AHEAD).to_msg()
+        throttle = self._node.throttle
+        ahead_s = AHEAD_S + (2 * throttle.batch_s if throttle.is_idle else 0)
+        sent.header.stamp = Time(nanoseconds=at_ns + round(ahead_s * 1e9)).to_msg()
         shift, sent.transform.rotation = sent.transform.translation, origin.orientation
         shift.x, shift.y, shift.z = origin.position.x, origin.position.y, origin.position.z
         self._sent.append(sent)

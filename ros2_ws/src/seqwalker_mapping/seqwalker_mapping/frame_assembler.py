@@ -20,6 +20,7 @@ from seqwalker.sensors.frames import frame_of, quarter_turns, upright
 from seqwalker.sensors.mount import camera_to_base
 from seqwalker.sensors.rgbd import RgbdCamera
 from seqwalker.sensors.scan import returns
+from seqwalker_ros import qos
 from seqwalker_ros.calibration import Calibration
 from seqwalker_ros.message_buffer import MessageBuffer, image_kind, stamp_ns
 from seqwalker_ros.node import StageNode
@@ -39,13 +40,15 @@ class FrameAssembler:
     def __init__(self, node: StageNode, on_message: Callable[[], None]) -> None:
         self._colors = MessageBuffer(node, "color", image_kind(node, "color"), 1, on_message)
         kind = image_kind(node, "depth")
-        self._depths = MessageBuffer(node, "depth", kind, KEPT_DEPTHS, on_message)
+        self._depths = MessageBuffer(node, "depth", kind, KEPT_DEPTHS, on_message, qos.EVERY_FRAME)
         self._poses = PoseSource(node, on_message)
         self._poses.subscribe(CONTINUOUS_ODOMETRY, self._poses.continuous)
         self._calibration = Calibration(node, self._poses, on_message)
         self._scans, self._laser = None, laser_mount(node)
         if node.setting("use_scan", False):
-            self._scans = MessageBuffer(node, "scan", LaserScan, KEPT_DEPTHS)
+            self._scans = MessageBuffer(
+                node, "scan", LaserScan, KEPT_DEPTHS, profile=qos.EVERY_FRAME
+            )
 
     def frame(
         self, features: msg.FrameFeatures, frame_id: str

@@ -102,6 +102,8 @@ class Locator:
         if is_idle and is_due and (found := self._frames.newest(self._frame_id, self._tracked_ns)):
             self._tracked_ns, self._tracked_at, self._tracked_s = found[0], found[1].pose, now_s
             self.localizer.track(found[1])
+        if self.localizer.may_take_back:
+            self._node.throttle.stir()
         self._show()
         if self._broadcaster and (pose := self.pose) and (odometry := self._frames.reported()):
             self._broadcaster.send(pose, *odometry)

@@ -18,7 +18,6 @@ from seqwalker_ros.step_order import CLOSING, StaleStepFilter
 from seqwalker_ros.typed import from_msg, landmarks_from_msg, to_msg
 
 KEPT_LABELS = 4
-IDLE_BATCH_S = 1.0
 REPLY_S = 1.0
 """A step waits this long for the vision-language model. A slower answer comes at a later step."""
 
@@ -47,7 +46,7 @@ class PerceptionNode(StageNode):
         )
         self.create_subscription(msg.StepRequest, "step_request", take, qos.LATEST)
         self.create_service(Perceive, "~/perceive", self._on_perceive)
-        self.throttle.start(self, IDLE_BATCH_S)
+        self.throttle.start(self)
 
     def _take(self, request: msg.StepRequest) -> None:
         self.throttle.wake()

@@ -5,6 +5,7 @@ from collections.abc import Callable
 from typing import Any
 
 from rclpy.node import Node
+from rclpy.qos import QoSProfile
 from sensor_msgs.msg import CompressedImage, Image
 
 from seqwalker.sensors.topics import is_compressed
@@ -33,11 +34,12 @@ class MessageBuffer:
         kind: type,
         kept: int,
         on_message: Callable[[], None] = lambda: None,
+        profile: QoSProfile = qos.SENSOR,
     ) -> None:
         self.messages: deque[Any] = deque(maxlen=kept)
         """In the order of arrival."""
         self._on_message = on_message
-        subscribe_to_stream(node, kind, topic, self._add, qos.SENSOR if kept > 1 else qos.NEWEST)
+        subscribe_to_stream(node, kind, topic, self._add, profile if kept > 1 else qos.NEWEST)
 
     @property
     def newest(self) -> Any:

@@ -13,7 +13,6 @@ from typing import Any, TypeVar
 from diagnostic_msgs.msg import DiagnosticArray, DiagnosticStatus, KeyValue
 from rcl_interfaces.msg import ParameterDescriptor
 from rclpy.clock import Clock, ClockType
-from rclpy.executors import SingleThreadedExecutor
 from rclpy.lifecycle import LifecycleNode, State, TransitionCallbackReturn
 from rclpy.node import Node
 from seqwalker_interfaces.msg import Health
@@ -23,9 +22,10 @@ from seqwalker.config.parameters import UNGROUPED, overrides_of
 from seqwalker.errors import InputError, one_line_errors
 from seqwalker.signals import ending_signals
 from seqwalker_ros import qos
+from seqwalker_ros.executor import LeanExecutor
 from seqwalker_ros.heartbeat import Heartbeat
 from seqwalker_ros.network import ros_context
-from seqwalker_ros.throttle import IdleThrottle
+from seqwalker_ros.throttle import BATCH_S, IdleThrottle
 
 Value = TypeVar("Value", str, bool, float)
 
@@ -174,7 +174,7 @@ def state_folder(node: Node) -> Path:
 def spin(make_node: Callable[[], StageNode]) -> None:
     """Run a node until SIGINT, SIGTERM or SIGHUP, and then let it finish its work."""
     with suppress(KeyboardInterrupt), ros_context(sys.argv) as reach:
-        node, executor, signals = make_node(), SingleThreadedExecutor(), []
+        node, executor, signals = make_node(), LeanExecutor(), []
         node.get_logger().info(reach)
         autostart = node.setting("autostart", True)
         if autostart and node.trigger_configure() == TransitionCallbackReturn.SUCCESS:
@@ -185,18 +185,18 @@ def spin(make_node: Callable[[], StageNode]) -> None:
         node.heartbeat.begin_watching()
         try:
             while not signals:
-                _spin_once(node, executor)
+                _spin_once(node, executor, BATCH_S)
         finally:
             node.retire("its process ended")
             ends_s = time.monotonic() + FLUSH_S
             while time.monotonic() < ends_s:
-                _spin_once(node, executor)
+                _spin_once(node, executor, FLUSH_S)
 
 
-def _spin_once(node: StageNode, executor: SingleThreadedExecutor) -> None:
+def _spin_once(node: StageNode, executor: LeanExecutor, timeout_s: float) -> None:
     node.heartbeat.note_spin()
     try:
-        executor.spin_once(timeout_sec=0.5)
+        executor.spin_once(timeout_sec=timeout_s)
     except RuntimeError as error:
         # rclpy raises on a request for a transition that the node's state does not have.
         if "lifecycle state machine" not in str(error):

@@ -3,11 +3,11 @@
 from bisect import bisect_left
 from collections.abc import Callable
 from importlib.util import find_spec
-from itertools import pairwise
 from typing import Any
 
 import numpy as np
 from nav_msgs.msg import Odometry
+from rclpy.serialization import deserialize_message
 from rclpy.time import Time
 
 from seqwalker.errors import InputError, cause
@@ -26,6 +26,8 @@ LATE_NS = 2_000_000_000
 LATEST = 0
 """The stamp that asks TF for the newest that it has."""
 CONTINUOUS_ODOMETRY = "base/odom"
+STANDING_GAP_S = 0.25
+"""An idle node thins a standing robot's odometry to this, well short of what counts as silence."""
 
 
 def uses_tf(node: StageNode) -> bool:
@@ -46,16 +48,14 @@ def laser_mount(node: StageNode) -> Array:
     return (parse_start(node.setting("laser_pose", "")) or ORIGIN).matrix()
 
 
-def thinned(batch: list[Odometry], gap_s: float) -> list[Odometry]:
-    """If the robot stood through them: the first, the last, and enough to leave no longer gap."""
-    first, last = (convert.pose_from_msg(batch[end].pose.pose) for end in (0, -1))
-    if len(batch) < 3 or not first.is_about(last):
-        return batch
-    kept = batch[:1]
-    for one, following in pairwise(batch[1:]):
-        if stamp_ns(following) - stamp_ns(kept[-1]) > 1e9 * gap_s:
-            kept.append(one)
-    return [*kept, batch[-1]]
+def has_stood(before: Odometry, last: Odometry) -> bool:
+    return convert.pose_from_msg(before.pose.pose).is_about(convert.pose_from_msg(last.pose.pose))
+
+
+def stride_for(before: Odometry, last: Odometry, count: int, gap_s: float) -> int:
+    """Of the `count` messages that lead up to `last`, one in so many leaves no longer gap."""
+    span_s = (stamp_ns(last) - stamp_ns(before)) / 1e9
+    return max(1, int(count * gap_s / span_s)) if span_s > 0 else 1
 
 
 class OdometryHistory:
@@ -96,13 +96,22 @@ class PoseSource:
     def subscribe(self, topic: str, history: OdometryHistory) -> None:
         node = self._node
 
-        def add(batch: list[Odometry]) -> None:
-            gap_s = node.config.base.hold_after_s / 2
-            for odometry in thinned(batch, gap_s) if node.throttle.is_idle else batch:
+        def add(batch: list[bytes]) -> None:
+            """Decoding costs most, so an idle node skips much of a standing robot's odometry."""
+            last, stride = deserialize_message(batch[-1], Odometry), 1
+            if node.throttle.is_idle and history.newest:
+                if has_stood(history.newest, last):
+                    gap_s = min(STANDING_GAP_S, 0.7 * node.config.base.hold_after_s)
+                    stride = stride_for(history.newest, last, len(batch), gap_s)
+                else:
+                    node.throttle.stir()
+            earlier = batch[(len(batch) - 1) % stride : -1 : stride]
+            for odometry in (*(deserialize_message(one, Odometry) for one in earlier), last):
                 history.add(odometry)
                 self._on_odometry()
 
-        subscribe_to_stream(node, Odometry, topic, node.while_active(add), qos.FAST_SENSOR)
+        on_batch = node.while_active(add)
+        subscribe_to_stream(node, Odometry, topic, on_batch, qos.FAST_SENSOR, raw=True)
 
     def odometry(self, at_ns: int) -> Pose | None:
         history = self.continuous if self.continuous.newest else self.given

@@ -5,7 +5,10 @@ from rclpy.qos import DurabilityPolicy, QoSProfile, ReliabilityPolicy
 SENSOR = QoSProfile(depth=5, reliability=ReliabilityPolicy.BEST_EFFORT)
 """For subscribing: it matches reliable and best-effort publishers alike."""
 
-FAST_SENSOR = QoSProfile(depth=100, reliability=ReliabilityPolicy.BEST_EFFORT)
+EVERY_FRAME = QoSProfile(depth=64, reliability=ReliabilityPolicy.BEST_EFFORT)
+"""The same for depth and scans that are looked up by their time, even after an idle node's rest."""
+
+FAST_SENSOR = QoSProfile(depth=250, reliability=ReliabilityPolicy.BEST_EFFORT)
 """The same for odometry and TF, of which an idle node's batch must miss nothing."""
 
 NEWEST = QoSProfile(depth=1, reliability=ReliabilityPolicy.BEST_EFFORT)
