@@ -1,10 +1,12 @@
 """An idle node hears its streams in batches, and everything else at once."""
 
 import time
-from itertools import chain, pairwise
+from itertools import accumulate, chain, pairwise
+from random import Random
 
 import pytest
 from nav_msgs.msg import Odometry
+from rclpy.serialization import serialize_message
 from rclpy.time import Time
 from std_msgs.msg import Int32
 
@@ -14,7 +16,7 @@ from seqwalker_ros import convert, qos, throttle
 from seqwalker_ros.executor import LeanExecutor
 from seqwalker_ros.message_buffer import stamp_ns
 from seqwalker_ros.node import StageNode
-from seqwalker_ros.pose_source import STANDING_GAP_S, PoseSource
+from seqwalker_ros.pose_source import STANDING_GAP_S, PoseSource, thinned
 
 NEVER_S = 1000.0
 
@@ -130,6 +132,7 @@ def test_odometry_is_thinned_only_while_the_robot_stands(idle, monkeypatch, rate
         time.sleep(0.002)
         if at_ns == sent_ns[0]:
             spin()
+    stirs.clear()
     node.throttle.wake()
     spin()
     if speed_m_s:
@@ -137,3 +140,17 @@ def test_odometry_is_thinned_only_while_the_robot_stands(idle, monkeypatch, rate
     else:
         assert len(heard_ns) <= 6 and heard_ns[-1] == sent_ns[-1] and not stirs
         assert max(b - a for a, b in pairwise(heard_ns)) <= STANDING_GAP_S * 1e9
+
+
+@pytest.mark.parametrize("seed", range(20))
+def test_thinning_makes_no_long_gap_in_uneven_odometry(seed):
+    random = Random(seed)
+    steps_s = [random.choice([0.25, 0.5, *[0.01] * 20]) for _ in range(random.randrange(2, 200))]
+    first, *between, last = sent = [
+        convert.odometry_to_msg(Pose(0, 0, 0), Time(seconds=at_s).to_msg(), "odom")
+        for at_s in accumulate(steps_s)
+    ]
+    kept = [first, *thinned(first, [*map(serialize_message, between)], last, 0.3), last]
+    for one, following in pairwise(kept):
+        gap_s = (stamp_ns(following) - stamp_ns(one)) / 1e9
+        assert 0 < gap_s <= 0.3 or following == sent[sent.index(one) + 1]

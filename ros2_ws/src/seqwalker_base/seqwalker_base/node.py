@@ -81,6 +81,12 @@ class BaseNode(StageNode):
     def _now_s(self) -> float:
         return float(self.get_clock().now().nanoseconds) / 1e9
 
+    @property
+    def _silence_s(self) -> float:
+        """The longest of any sensor's. Infinite while one has never been heard."""
+        silences_s = self._base.watchdog.silences_s(self._now_s)
+        return max(silences_s[name] for name in self._sensors.names)
+
     def _take(self, command: msg.MotionCommand) -> None:
         self.throttle.wake()
         if not self._order.admits(command.id):
@@ -117,6 +123,8 @@ class BaseNode(StageNode):
         self._zeros_left = self._zeros_left - 1 if velocity == Velocity() else ZEROS
         if self._base.is_driving:
             self.throttle.wake()
+        elif self._silence_s > self.config.base.hold_after_s:
+            self.throttle.stir()  # So that a fault is told on time.
         if self._zeros_left > 0:
             self._send(velocity)
         self._tell_health()
@@ -148,15 +156,11 @@ class BaseNode(StageNode):
                 return self.report(
                     active=True, problem="Nav2 has not come", state=msg.Status.STARTING
                 )
-            if watchdog.holds(self._now_s):
-                self.throttle.stir()  # So that a fault is told on time.
-            else:
-                self._refusal = ""
+            self._refusal = self._refusal if watchdog.holds(self._now_s) else ""
             return self.report(active=True)
         if fault.status is Status.EMERGENCY_STOP:
             return self.report(active=True, problem=fault.message, state=fault.status.value)
-        starting = math.inf in map(watchdog.silences_s(self._now_s).get, self._sensors.names)
-        state = msg.Status.STARTING if starting else fault.status.value
+        state = msg.Status.STARTING if self._silence_s == math.inf else fault.status.value
         return self.report(active=True, problem=self._refusal or fault.message, state=state)
 
     def _on_heartbeat(self, _: list[Header]) -> None:

@@ -12,7 +12,7 @@ from seqwalker.geometry import Pose
 from seqwalker_ros import convert, qos
 from seqwalker_ros.node import StageNode
 from seqwalker_ros.pose_source import map_frame
-from seqwalker_ros.throttle import subscribe_to_stream
+from seqwalker_ros.throttle import BATCH_S, subscribe_to_stream
 
 LISTEN_S = 3.0
 """It sends only once nobody else has for this long."""
@@ -47,7 +47,7 @@ class CorrectionBroadcaster:
         sent = TransformStamped(child_frame_id=self._frame_id)
         sent.header.frame_id = map_frame(self._node)
         throttle = self._node.throttle
-        ahead_s = AHEAD_S + (2 * throttle.batch_s if throttle.is_idle else 0)
+        ahead_s = AHEAD_S + (BATCH_S + throttle.batch_s if throttle.is_idle else 0)
         sent.header.stamp = Time(nanoseconds=at_ns + round(ahead_s * 1e9)).to_msg()
         shift, sent.transform.rotation = sent.transform.translation, origin.orientation
         shift.x, shift.y, shift.z = origin.position.x, origin.position.y, origin.position.z

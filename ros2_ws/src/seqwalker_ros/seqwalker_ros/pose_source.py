@@ -26,8 +26,8 @@ LATE_NS = 2_000_000_000
 LATEST = 0
 """The stamp that asks TF for the newest that it has."""
 CONTINUOUS_ODOMETRY = "base/odom"
-STANDING_GAP_S = 0.25
-"""An idle node thins a standing robot's odometry to this, well short of what counts as silence."""
+STANDING_GAP_S = 0.35
+"""An idle node thins a standing robot's odometry to this, since decoding it costs most."""
 
 
 def uses_tf(node: StageNode) -> bool:
@@ -52,10 +52,18 @@ def has_stood(before: Odometry, last: Odometry) -> bool:
     return convert.pose_from_msg(before.pose.pose).is_about(convert.pose_from_msg(last.pose.pose))
 
 
-def stride_for(before: Odometry, last: Odometry, count: int, gap_s: float) -> int:
-    """Of the `count` messages that lead up to `last`, one in so many leaves no longer gap."""
-    span_s = (stamp_ns(last) - stamp_ns(before)) / 1e9
-    return max(1, int(count * gap_s / span_s)) if span_s > 0 else 1
+def thinned(before: Odometry, raw: list[bytes], after: Odometry, gap_s: float) -> list[Odometry]:
+    """Enough of the messages between two to leave no longer gap. Only those are decoded."""
+    if not raw or 0 <= stamp_ns(after) - stamp_ns(before) <= 1e9 * gap_s:
+        return []
+    half = len(raw) // 2
+    middle = _decoded(raw[half])
+    earlier = thinned(before, raw[:half], middle, gap_s)
+    return [*earlier, middle, *thinned(middle, raw[half + 1 :], after, gap_s)]
+
+
+def _decoded(raw: bytes) -> Odometry:
+    return deserialize_message(raw, Odometry)
 
 
 class OdometryHistory:
@@ -97,16 +105,14 @@ class PoseSource:
         node = self._node
 
         def add(batch: list[bytes]) -> None:
-            """Decoding costs most, so an idle node skips much of a standing robot's odometry."""
-            last, stride = deserialize_message(batch[-1], Odometry), 1
-            if node.throttle.is_idle and history.newest:
-                if has_stood(history.newest, last):
-                    gap_s = min(STANDING_GAP_S, 0.7 * node.config.base.hold_after_s)
-                    stride = stride_for(history.newest, last, len(batch), gap_s)
-                else:
-                    node.throttle.stir()
-            earlier = batch[(len(batch) - 1) % stride : -1 : stride]
-            for odometry in (*(deserialize_message(one, Odometry) for one in earlier), last):
+            last = _decoded(batch[-1])
+            if node.throttle.is_idle and history.newest and has_stood(history.newest, last):
+                gap_s = min(STANDING_GAP_S, node.config.base.hold_after_s)
+                earlier = thinned(history.newest, batch[:-1], last, gap_s)
+            else:
+                node.throttle.stir()
+                earlier = [*map(_decoded, batch[:-1])]
+            for odometry in (*earlier, last):
                 history.add(odometry)
                 self._on_odometry()
 
