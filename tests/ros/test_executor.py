@@ -7,6 +7,7 @@ import pytest
 import rclpy
 from rclpy.callback_groups import ReentrantCallbackGroup
 from rclpy.event_handler import SubscriptionEventCallbacks
+from rclpy.task import Future
 from std_msgs.msg import Int32
 from std_srvs.srv import Trigger
 
@@ -77,3 +78,17 @@ def test_a_mismatch_of_qos_is_still_told(spun, monkeypatch):
     spin_until(lambda: time.monotonic() > later_s)
     node.create_publisher(Int32, "count", qos.SENSOR)
     assert spin_until(lambda: told) < LONG_S
+
+
+def test_a_waiting_task_neither_starves_the_node_nor_keeps_it_busy(spun):
+    """An action's goal is such a task, for as long as it runs."""
+    (node, spin_until), ticks = spun, []
+
+    async def wait_for_good():
+        await Future()
+
+    task = node.executor.create_task(wait_for_good)
+    node.create_timer(0.2, lambda: ticks.append(0))
+    began_s = time.thread_time()
+    assert spin_until(lambda: len(ticks) == 5) < LONG_S and not task.done()
+    assert time.thread_time() - began_s < 0.3

@@ -20,7 +20,7 @@ class LeanExecutor(SingleThreadedExecutor):  # type: ignore[misc]
 
     def __init__(self) -> None:
         super().__init__()
-        self._has_worked = self._takes_events = False
+        self._has_worked = self._is_empty = self._takes_events = False
         self._events_due_s = 0.0
 
     def wait_for_ready_callbacks(self, *arguments: Any, **options: Any) -> Any:
@@ -32,9 +32,10 @@ class LeanExecutor(SingleThreadedExecutor):  # type: ignore[misc]
         """rclpy asks once for each wait set.
 
         Every callback wakes the executor, so the wait after it ends at once, and is left empty.
+        But never two in a row: a task that is waiting is resumed before each, and passes for work.
         """
-        if self._has_worked:
-            self._has_worked = False
+        self._is_empty, self._has_worked = self._has_worked and not self._is_empty, False
+        if self._is_empty:
             self.wake()  # An empty wait must never block, whatever a later rclpy does.
             return []
         self._takes_events = time.monotonic() >= self._events_due_s
