@@ -75,6 +75,11 @@ def test_an_action_is_aborted_and_find_is_answered(graph):
     assert client.find("the dock")[0].position[:2] == pytest.approx(DOCK.xy)
 
 
+def test_find_gives_up_on_a_dead_perception(graph):
+    with killed(*graph, "perception"), pytest.raises(InputError, match="perception did not answer"):
+        graph[0].find("the dock")
+
+
 def test_a_restarted_planner_disowns_what_the_last_one_took(graph):
     """Here the callers look only once the new planner is up."""
     client = graph[0]

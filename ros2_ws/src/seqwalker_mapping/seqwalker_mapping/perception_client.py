@@ -1,8 +1,11 @@
 """The mapping node's calls on perception, which has the models."""
 
 import time
+from collections.abc import Callable
+from typing import Any
 
 from rclpy.callback_groups import ReentrantCallbackGroup
+from rclpy.task import Future
 from seqwalker_interfaces import msg
 from seqwalker_interfaces.srv import Perceive
 
@@ -16,6 +19,8 @@ from seqwalker_ros.typed import from_msg, landmarks_to_msg, to_msg
 
 TIMEOUT_S = 60.0
 """A first lookup may have to embed all the negative prompts as well."""
+DISCOVERY_S = 10.0
+"""A node that has just started may take this long to find perception's service."""
 
 
 class PerceptionClient:
@@ -28,6 +33,7 @@ class PerceptionClient:
         self._client = node.create_client(
             Perceive, "perception/perceive", callback_group=self.group
         )
+        self._found_by_s = time.monotonic() + DISCOVERY_S
 
     async def embed(self, *landmarks: Landmark) -> PromptEmbeddings:
         """Their prompts, and the negative ones."""
@@ -42,20 +48,30 @@ class PerceptionClient:
     ) -> Perceive.Response:
         if not self._node.active:
             raise InputError("mapping is not active")
-        if not self._client.service_is_ready():
+        is_ready = self._client.service_is_ready
+        if not is_ready():
+            waiting = Future(executor=self._node.executor)
+            await self._until(waiting, lambda: is_ready() or time.monotonic() > self._found_by_s)
+        if not is_ready():
             raise InputError("perception is not ready")
         request = Perceive.Request(landmarks=[*landmarks_to_msg(landmarks)])
         request.views = [to_msg(msg.StoredView, one) for one in views]
-        call, began_s = self._client.call_async(request), time.monotonic()
+        call, due_s = self._client.call_async(request), time.monotonic() + TIMEOUT_S
+        answer = await self._until(
+            call, lambda: time.monotonic() > due_s or self._heartbeat.is_lost()
+        )
+        if problem := answer.problem if answer else "perception did not answer":
+            raise InputError(problem)
+        return answer
+
+    async def _until(self, future: Future, gives_up: Callable[[], bool]) -> Any:
+        """The future's result, or None once it is given up."""
 
         def watch() -> None:
-            waited_s = time.monotonic() - began_s
-            if not call.done() and (waited_s > TIMEOUT_S or self._heartbeat.is_lost()):
-                call.set_result(Perceive.Response(problem="perception did not answer"))
+            if not future.done() and gives_up():
+                future.set_result(None)
 
-        timer = self._node.create_timer(0.5, watch, clock=self._node.wall_clock)
-        answer = await call
+        timer = self._node.create_timer(0.5, watch, self.group, self._node.wall_clock)
+        result = await future
         self._node.destroy_timer(timer)
-        if answer.problem:
-            raise InputError(answer.problem)
-        return answer
+        return result
