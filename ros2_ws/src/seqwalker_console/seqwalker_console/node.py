@@ -50,14 +50,16 @@ class ConsoleNode(Node):  # type: ignore[misc]
         await runner.setup()
         await web.SockSite(runner, listener).start()
         self._announce(listener, access)
-        polling = asyncio.create_task(live.run())
+        polling, loop = asyncio.create_task(live.run()), asyncio.get_running_loop()
         for number in ending_signals():
-            asyncio.get_running_loop().add_signal_handler(number, polling.cancel)
+            loop.add_signal_handler(number, polling.cancel)
         try:
             with suppress(asyncio.CancelledError):
                 await polling
         finally:
             await runner.cleanup()
+            for number in ending_signals():  # A loop that closes drops its wakeup pipe too early.
+                loop.remove_signal_handler(number)
 
     def _config(self) -> Config:
         """With a bad setting the page must still come up, to show the other nodes' complaint."""
